@@ -5,7 +5,7 @@ import pytest
 from attrs import evolve
 
 from incremental_pos._native.compiled import loop
-from incremental_pos._native.rng import ALIAS_SLOT
+from incremental_pos._native.rng import ALIAS_SLOT, draw
 from incremental_pos.model.embedding.scode import CONTEXT, WORD, learn_pair, new_embedding, refill_marginals
 from tests.model.support import chatter, taught
 
@@ -18,6 +18,13 @@ def _learn_pair(embedding, word, partner, weight):
 @loop
 def _refill(embedding):
     refill_marginals(embedding, 0)
+
+
+@loop
+def _draw_negatives(embedding, plane, drawn):
+    start, stop = embedding.drawable[plane, 0], embedding.drawable[plane, 1]
+    for index in range(len(drawn)):
+        drawn[index] = draw(embedding.marginals, start, stop, embedding.rng)
 
 
 def unit(x):
@@ -54,11 +61,12 @@ def test_one_update_follows_the_formula(dimensions, z, weight):
 def test_negative_samples_are_drawn_in_proportion_to_the_marginals():
     embedding = taught(chatter(1, 200)).state.embedding
     _refill(embedding)
-    for plane, (start, stop) in enumerate(embedding.drawable):
-        table, marginal = embedding.marginals[start:stop], embedding.updates[:, plane]
-        keep, items = table["keep"].clip(max=1), len(marginal)
-        chances = np.bincount(table["own"], keep, items) + np.bincount(table["other"], 1 - keep, items)
-        assert chances / len(table) == pytest.approx(marginal / marginal.sum(), abs=1e-6)
+    for plane, marginal in enumerate(embedding.updates.T):
+        drawn = np.zeros(200_000, np.int64)
+        _draw_negatives(embedding, plane, drawn)
+        shares = np.bincount(drawn, minlength=len(marginal)) / len(drawn)
+        assert shares == pytest.approx(marginal / marginal.sum(), abs=0.004)
+        assert not shares[marginal == 0].any()
 
 
 @pytest.mark.parametrize("preset", ["default", "W", "left", "right", "concatenated", "flexible"])
