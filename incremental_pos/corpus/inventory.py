@@ -11,6 +11,7 @@ from incremental_pos.corpus.transcript import Counts, Transcript
 
 _MOST_PRINTED = 5
 _CHILDES = "CHILDES: MacWhinney (2000)"
+CHILDES_DB = "childes-db: Sanchez, Meylan, Braginsky, MacDonald, Yurovsky & Frank (2019)"
 _UD = "Universal Dependencies: de Marneffe, Manning, Nivre & Zeman (2021), and the treebank's README"
 _CORPORA = {
     "brown": "Brown (1973)",
@@ -81,6 +82,8 @@ class Inventory:
                 cited += [_UD, "UD English-CHILDES: Yang et al. (2025)"] if corpus else [_UD]
             if corpus or kind == "chat" or (kind == "table" and transcript.age_from):
                 cited.append(_CHILDES)
+            if is_from_childes_db(transcript.age_from):
+                cited.append(CHILDES_DB)
             if corpus:
                 source = _CORPORA.get(corpus, "the references on its TalkBank page")
                 cited.append(f"The {corpus.title()} corpus: {source}")
@@ -121,6 +124,11 @@ class Inventory:
         for transcript in self.counts:
             children[transcript.child].append(transcript)
         return children
+
+
+def is_from_childes_db(age_from: str | None) -> bool:
+    """Its exports are known by their column of ages."""
+    return (age_from or "").startswith("target_child_age ")
 
 
 def _is_synthetic(transcript: Transcript) -> bool:
