@@ -1,44 +1,60 @@
-"""Draw the pictures in docs/figures from a stored run and a stored sweep.
+"""Learn from the Manchester corpus, and draw the charts in docs/figures.
 
-    incremental-pos learn path/to/Manchester/Aran --out runs/aran --snapshots 50 --set spacing=log
-    incremental-pos sweep examples/memory.toml --input path/to/Manchester --out sweeps/memory
-    python benchmarks/figures.py --run runs/aran --sweep sweeps/memory
+    python benchmarks/figures.py path/to/Manchester
 
-The pictures hold only scores, and none of the corpus's words.
+The tree quotes a few common words of each category. The other charts hold only scores.
 """
 
 import argparse
+import tempfile
 from pathlib import Path
 
-from incremental_pos import load, plots
-from incremental_pos.plots.study import children_of
+from rivals import SCORES
 
-FIGURES = Path(__file__).parents[1] / "docs" / "figures"
+from incremental_pos import learn, plots, sweep
 
-
-def learning_curve(folder: Path):
-    run = load(folder)
-    chart = run.plot(["many_to_one", "v_measure", "type_many_to_one"], x="tokens")
-    about = f"{children_of(run.record['inventory'])}, {run.settings['categories']} categories"
-    return chart.properties(title=f"{about} · {chart.title}")
+ROOT = Path(__file__).parents[1]
 
 
-def accuracy_against_memory(folder: Path):
-    return plots.final_scores(folder, metrics=["many_to_one", "v_measure", "coverage"])
+def aran(corpus: Path):
+    return learn(corpus, input={"child": "Aran"})
+
+
+def swept(name: str, corpus: Path, folder: Path, workers: int | None):
+    done = sweep(
+        ROOT / "examples" / f"{name}.toml", folder / name, inputs=corpus, workers=workers, report=False
+    )
+    if done.failed:
+        raise SystemExit(done.summary())
+    return done
+
+
+FIGURES = {
+    "lineage": lambda corpus, *_: plots.lineage(aran(corpus), most=54),
+    "learning-curve": lambda corpus, *_: aran(corpus).plot(
+        ["many_to_one", "v_measure", "type_many_to_one"], start=True
+    ),
+    "accuracy-against-memory": lambda *given: plots.final_scores(
+        swept("memory", *given), metrics=["many_to_one", "v_measure", "coverage"]
+    ),
+    "rivals": lambda *given: plots.differences(swept("rivals", *given), metrics=[*SCORES, "categorised"]),
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--run", type=Path, help="for learning-curve.svg")
-    parser.add_argument("--sweep", type=Path, help="for accuracy-against-memory.svg")
-    parser.add_argument("--out", type=Path, default=FIGURES)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--only", nargs="+", choices=FIGURES, default=list(FIGURES))
+    parser.add_argument(
+        "--sweeps", type=Path, metavar="DIR", help="keep the sweeps in DIR/memory and DIR/rivals"
+    )
+    parser.add_argument("--workers", type=int)
+    parser.add_argument("--out", type=Path, default=ROOT / "docs" / "figures")
     given = parser.parse_args()
-    if not (given.run or given.sweep):
-        parser.error("give --run, --sweep or both")
-    if given.run:
-        print(plots.save(learning_curve(given.run), given.out / "learning-curve.svg"))
-    if given.sweep:
-        print(plots.save(accuracy_against_memory(given.sweep), given.out / "accuracy-against-memory.svg"))
+    with tempfile.TemporaryDirectory() as folder:
+        for name in given.only:
+            chart = FIGURES[name](given.corpus, given.sweeps or Path(folder), given.workers)
+            print(plots.save(chart, given.out / f"{name}.svg"))
 
 
 if __name__ == "__main__":

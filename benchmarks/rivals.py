@@ -4,18 +4,17 @@
     python benchmarks/rivals.py --scores path/to/Manchester
 
 --time gives the CPU time of each learner's scored curve of 50 points, the least of three whole processes.
---scores runs examples/rivals.toml, prints the held-out scores, and draws docs/figures/rivals.svg.
+--scores runs examples/rivals.toml and prints the held-out scores, which figures.py draws.
 """
 
 import argparse
 import tempfile
 from pathlib import Path
 
-from figures import FIGURES
 from speed import COMMAND, measure
 from streams import print_header, print_row
 
-from incremental_pos import plots, sweep
+from incremental_pos import sweep
 from incremental_pos.evaluation.measures import label_of
 from incremental_pos.learners.registry import BUILT_IN, LEARNERS
 
@@ -55,7 +54,6 @@ def print_scores(corpus: Path, folder: Path, workers: int | None) -> None:
         print_row(f"`{name}`", f"{row['categories_in_use']:,.0f}", f"{row['scored_tokens']:,.0f}", *scores)
     baselines = (means.loc[BUILT_IN].get(f"baseline_{metric}") for metric in SCORES)
     print_row("Our learner's baseline", "", "", *("" if b is None else f"{100 * b:.1f}" for b in baselines))
-    print(plots.save(plots.differences(done, metrics=[*SCORES, "categorised"]), FIGURES / "rivals.svg"))
 
 
 def main() -> None:

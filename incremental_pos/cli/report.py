@@ -21,7 +21,7 @@ def report(
         ),
     ] = None,
 ) -> None:
-    """Write a report that opens in a browser, with no network."""
+    """Write a report that opens in a browser, with no network. It replaces only an earlier report."""
     from incremental_pos.plots import write_report
 
     show(str(write_report(runs, out)))

@@ -2,11 +2,14 @@
 
 from incremental_pos.plots.charts import (
     child_curves,
+    child_speech,
     differences,
     final_scores,
     hinton,
     hinton_of_counts,
     learning_curve,
+    lineage,
+    nouns_and_verbs,
     salient_contexts,
     tag_curves,
     word_history,
@@ -17,11 +20,14 @@ from incremental_pos.plots.saving import save
 
 __all__ = [
     "child_curves",
+    "child_speech",
     "differences",
     "final_scores",
     "hinton",
     "hinton_of_counts",
     "learning_curve",
+    "lineage",
+    "nouns_and_verbs",
     "salient_contexts",
     "save",
     "tag_curves",

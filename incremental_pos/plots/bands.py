@@ -17,7 +17,9 @@ def common_positions(curves: Sequence[Curve], x: str) -> np.ndarray:
     if all(np.array_equal(positions, each[0], equal_nan=True) for positions in each):
         return each[0]
     start, end = max(map(np.nanmin, each)), min(map(np.nanmax, each))
-    return np.unique(np.linspace(start, end, _GRID)) if start <= end else np.empty(0)
+    # An even grid would step over the early snapshots of runs that start with a few tokens.
+    spaced = np.geomspace if x != "age" and end > 100 * start > 0 else np.linspace
+    return np.unique(spaced(start, end, _GRID)) if start <= end else np.empty(0)
 
 
 def values_at(curve: Curve, key: tuple[str, str], x: str, positions: np.ndarray) -> np.ndarray:

@@ -1,15 +1,16 @@
 """Scores over development, and against a setting."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from pathlib import PureWindowsPath
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from incremental_pos.ages import format_age
 from incremental_pos.errors import InputError, SettingError
 from incremental_pos.evaluation.measures import (
+    CHILD,
     MEASURES,
     SCOPES,
     STATE,
@@ -18,17 +19,19 @@ from incremental_pos.evaluation.measures import (
     label_of,
     needs_tags,
 )
-from incremental_pos.plots.axes import X_TITLES, development_axis, levels_axis
+from incremental_pos.plots.axes import X_TITLES, development_axis, levels_axis, position_label
 from incremental_pos.plots.bands import common_positions, values_at
 from incremental_pos.plots.lines import lines
-from incremental_pos.plots.study import NO_LIMIT, Study
+from incremental_pos.plots.study import Study, in_words
 from incremental_pos.plots.theme import Row, Spec
-from incremental_pos.runs.stored_run import StoredRun
 from incremental_pos.sweeps.curves import Curve, tagging_note
 from incremental_pos.sweeps.intervals import Estimate, estimate
 
 Names = str | Sequence[str] | None
-_MOST_TAGS, _MOST_POINTS = 12, 200
+SCOPE_NAMES = SCOPES | {"child": "The child's speech"}
+_OF_THE_CHILD = [measure.name for measure in CHILD if measure.headline]
+_MODELS = {"Learner": "", "Its categories alone": "category_", "Its n-grams alone": "ngram_"}
+_MOST_POINTS = 200
 _SMALL_SCORES = {label_of("substitutable_precision"), label_of("word_prediction")}  # Flat on a shared scale.
 _UNLIKE = 1.25  # Numbers of categories differ enough to matter if one is this many times another.
 
@@ -40,7 +43,7 @@ class Line(NamedTuple):
 
 def scopes_of(study: Study) -> list[str]:
     """The scopes that have scores, with any that has tag scores first."""
-    scored = [scope for scope in SCOPES if study.metrics(scope)]
+    scored = [scope for scope in SCOPE_NAMES if study.metrics(scope)]
     return sorted(scored, key=lambda scope: not study.has_tag_scores(scope))
 
 
@@ -71,7 +74,7 @@ def choose_axis(study: Study, x: str | None) -> str:
 
 
 def choose_metrics(study: Study, metrics: Names, scope: str | None) -> tuple[str, list[str]]:
-    asked = _listed(metrics)
+    asked = listed(metrics)
     scopes = [*scopes_of(study), "state"]
     scope = scope or next((s for s in scopes if set(asked) <= set(study.metrics(s))), scopes[0])
     if not (present := study.metrics(scope)):
@@ -84,6 +87,8 @@ def choose_metrics(study: Study, metrics: Names, scope: str | None) -> tuple[str
 def _usual_metrics(study: Study, scope: str) -> list[str]:
     if scope == "state":
         return [measure.name for measure in STATE if measure.headline]
+    if scope == "child":
+        return [*_OF_THE_CHILD, "coverage"]
     usual = headlines(with_tags=study.has_tag_scores(scope))
     if not all(curve.is_tagged for curve in study.curves):
         usual = list(dict.fromkeys(headlines(with_tags=False) + usual))
@@ -99,7 +104,7 @@ def _usual_metrics(study: Study, scope: str) -> list[str]:
 def notes_on(study: Study, scope: str, metrics: Sequence[str], all_children: bool = False) -> list[str]:
     """What is written above a chart of these metrics."""
     tagging = tagging_note(study.curves, all_children) if any(map(needs_tags, metrics)) else ""
-    return [*study.notes, SCOPES.get(scope, ""), tagging]
+    return [*study.notes, SCOPE_NAMES.get(scope, ""), tagging]
 
 
 def panel_title(metric: str) -> str:
@@ -117,10 +122,7 @@ def learning_curve(
 
 def child_curves(study: Study, metric: str | None, scope: str | None, x: str | None) -> Spec:
     scope, (metric, *_) = choose_metrics(study, metric, scope)
-    panels = {
-        child: (Study([curve for curve in study.curves if curve.child == child], study.factors, []), metric)
-        for child in study.children
-    }
+    panels = {child: (study.of_child(child), metric) for child in study.children}
     notes = notes_on(study, scope, [metric], all_children=True)
     return _over_development(panels, study, scope, x, panel_title(metric), notes)
 
@@ -133,7 +135,7 @@ def final_scores(
     if against not in study.factors:
         raise SettingError(f"{against!r} was not varied. What was: {', '.join(study.factors) or 'nothing'}.")
     levels = study.factors[against]
-    labels = ["no limit" if against.startswith("memory") and v.lower() == NO_LIMIT else v for v in levels]
+    labels = [in_words(against, level) for level in levels]
     rows: list[Row] = []
     units: set[str] = set()
     for metric in metrics:
@@ -147,7 +149,9 @@ def final_scores(
                 for key in (metric, f"baseline_{metric}")
             )
             units |= {line.estimate.over for line in scores.values()}
-            rows += [row | {"at": labels[place]} for row in _rows(panel_title(metric), scores, baselines)]
+            rows += [
+                row | {"at": labels[place]} for row in panel_rows(panel_title(metric), scores, baselines)
+            ]
     notes = [*notes_on(study, scope, metrics, all_children), "Last snapshot", _band_note(units)]
     return _lines(rows, levels_axis(against, labels), notes, scope, "Score")
 
@@ -156,32 +160,17 @@ def final(curves: Sequence[Curve], key: tuple[str, str]) -> Estimate:
     return estimate(curves, [np.array([curve.final(key)]) for curve in curves])
 
 
-def usual_tag_metrics(run: StoredRun) -> list[str]:
-    """A run in format 1 has no informedness."""
-    recorded = any(metric == "informedness" for _, _, metric, _ in run.points[-1].tag_curve)
-    return ["informedness"] if recorded else ["recall", "precision"]
-
-
-def tag_curves(run: StoredRun, study: Study, tags: Names, metrics: Names, scope: str, x: str) -> Spec:
-    metrics, positions = _listed(metrics) or usual_tag_metrics(run), study.curves[0].positions[x]
-    shares = Counter({t: v for s, t, m, v in run.points[-1].tag_curve if (s, m) == (scope, "share")})
-    tags = _listed(tags) or [tag for tag, _ in shares.most_common(_MOST_TAGS)]
-    if unknown := [tag for tag in tags if tag not in run.tag_names]:
-        raise SettingError(f"The run has no tag {unknown[0]!r}. It has {', '.join(run.tag_names) or 'none'}.")
-    values: dict[tuple[str, str], np.ndarray] = defaultdict(lambda: np.full(len(positions), np.nan))
-    for number, point in enumerate(run.points):
-        for within, tag, metric, value in point.tag_curve:
-            if within == scope:
-                values[tag, metric][number] = value
-    rows: list[Row] = []
-    for tag in tags:
-        scores, baselines = (
-            {label_of(m): Line(positions, estimate(study.curves, [values[tag, prefix + m]])) for m in metrics}
-            for prefix in ("", "baseline_")
+def child_speech(study: Study, x: str | None) -> Spec:
+    """The learner's best prediction of the child's own speech, beside those of its two parts."""
+    if not study.metrics("child"):
+        raise InputError(
+            "No child's speech was scored: the input has none, or the learner doesn't predict words."
         )
-        rows += _rows(tag, scores, baselines)
-    named = label_of(metrics[0]) if len(metrics) == 1 else "Score"
-    return _along(rows, x, notes_on(study, scope, metrics), scope, named)
+    x, rows = choose_axis(study, x), list[Row]()
+    for metric in _OF_THE_CHILD:
+        lines = {name: _line(study.curves, ("child", prefix + metric), x) for name, prefix in _MODELS.items()}
+        rows += panel_rows(panel_title(metric), lines, {})
+    return along(rows, study, x, notes_on(study, "child", []), "child", "Score")
 
 
 def _over_development(
@@ -196,8 +185,10 @@ def _over_development(
             for key in (metric, f"baseline_{metric}")
         )
         units |= {line.estimate.over for line in scores.values()}
-        rows += _rows(panel, scores, baselines)
-    return _along(rows, x, [*notes, _band_note(units)], scope, y, whole.conditions())
+        rows += panel_rows(panel, scores, baselines)
+    # Input with no child's name is known by its file, whose folder tells of its author's machine.
+    titles = {panel: PureWindowsPath(panel).name for panel in panels if panel in whole.children}
+    return along(rows, whole, x, [*notes, _band_note(units)], scope, y, titles, whole.conditions())
 
 
 def _line(curves: Sequence[Curve], key: tuple[str, str], x: str) -> Line:
@@ -205,7 +196,7 @@ def _line(curves: Sequence[Curve], key: tuple[str, str], x: str) -> Line:
     return Line(positions, estimate(curves, [values_at(curve, key, x, positions) for curve in curves]))
 
 
-def _rows(panel: str, scores: Mapping[str, Line], baselines: Mapping[str, Line]) -> Iterator[Row]:
+def panel_rows(panel: str, scores: Mapping[str, Line], baselines: Mapping[str, Line]) -> Iterator[Row]:
     for name, line in scores.items():
         yield from ({"measure": panel, "line": name} | point for point in _points(line))
     for name, line in baselines.items():
@@ -219,6 +210,8 @@ def _points(line: Line) -> Iterator[Row]:
     missing = np.isnan(positions + means)
     # What only a long curve's full snapshots have is drawn as one line through them.
     points = np.column_stack([positions, means, margins, missing.cumsum() * (missing.mean() < 0.5)])[~missing]
+    # Of several snapshots at one age, the last stands for it.
+    points = points[np.diff(points[:, 0], append=np.inf) != 0]
     for position, mean, margin, gaps in points[spread(len(points), _MOST_POINTS)].tolist():
         point = {"x": round(position, 3), "value": round(mean, 5), "gaps": int(gaps)}
         if not math.isnan(margin):
@@ -248,23 +241,31 @@ def spread(count: int, most: int) -> list[int]:
     return np.linspace(0, count - 1, min(count, most)).round().astype(int).tolist()
 
 
-def position_label(x: str, position: float) -> str:
-    return format_age(position, days=True) if x == "age" else f"{position:,.0f} {x}"
-
-
-def _along(rows: list[Row], x: str, notes: list[str], scope: str, y: str, order: Iterable[str] = ()) -> Spec:
+def along(
+    rows: list[Row],
+    study: Study,
+    x: str,
+    notes: list[str],
+    scope: str,
+    y: str,
+    titles: Mapping[str, str] | None = None,
+    order: Iterable[str] = (),
+) -> Spec:
+    """Panels of lines over development."""
     labelled = [row | {"at": position_label(x, row["x"])} for row in rows]
-    return _lines(labelled, development_axis(x, [row["x"] for row in rows] or [0]), notes, scope, y, order)
+    axis = development_axis(x, [row["x"] for row in rows] or [0], log=study.shows_start)
+    return _lines(labelled, axis, notes, scope, y, titles=titles, order=order)
 
 
-def _lines(rows: list[Row], x: Spec, notes: list[str], scope: str, y: str, order: Iterable[str] = ()) -> Spec:
+def _lines(rows: list[Row], x: Spec, notes: list[str], scope: str, y: str, **options: Any) -> Spec:
     if not rows:
         raise InputError(f"There are no such scores to draw in the scope {scope!r}.")
     apart = any(row["measure"] in _SMALL_SCORES for row in rows)
     counts, rows = scope == "state", _with_shared_baselines(rows)
     if any("of" in row for row in rows):
         notes = [*notes, "Each line's baseline is in its colour"]
-    return lines(rows, x, notes, "Count" if counts and y == "Score" else y, counts, order, apart)
+    y = "Count" if counts and y == "Score" else y
+    return lines(rows, x, notes, y, counts, apart=apart, zero=scope != "child", **options)
 
 
 def _band_note(units: Iterable[str]) -> str:
@@ -272,5 +273,5 @@ def _band_note(units: Iterable[str]) -> str:
     return over and f"Mean and 95% confidence interval over {over}"
 
 
-def _listed(names: Names) -> list[str]:
+def listed(names: Names) -> list[str]:
     return [names] if isinstance(names, str) else list(names or [])

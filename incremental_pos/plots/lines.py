@@ -1,7 +1,7 @@
 """Panels of lines, with bands and a baseline: the form that every curve takes."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from incremental_pos.evaluation.measures import TRIVIAL
 from incremental_pos.plots import theme
@@ -9,7 +9,7 @@ from incremental_pos.plots.axes import ABBREVIATED
 from incremental_pos.plots.theme import Row, Spec
 
 _MOST_MARKERS = 12
-_GUTTER, _KEY_WIDTH, _LETTER_WIDTH = 22, 54, 5.9
+_GUTTER, _KEY_WIDTH = 22, 54
 _BASELINE_DASH, _IS_OWN_BASELINE = [3, 5], "isValid(datum.of)"
 
 
@@ -21,13 +21,16 @@ def lines(
     counts: bool = False,
     order: Iterable[str] = (),
     apart: bool = False,
+    zero: bool = True,
+    titles: Mapping[str, str] | None = None,
 ) -> Spec:
     """Rows hold `measure` (the panel), `line`, `x` and `value`, and `at`, which is `x` in words.
 
     They may hold a band's `low` and `high`, and `gaps`, which breaks the line wherever it changes.
     A baseline's rows may say which line it is `of`, and then have that line's colour.
     `order` names lines that keep their colours from chart to chart, even where one has no rows.
-    `apart` gives each panel a scale of its own.
+    `apart` gives each panel a scale of its own, and such scales reach to 0 if `zero`.
+    `titles` has the heading of any panel that is not its name.
     """
     panels = _numbers(row["measure"] for row in rows)
     series = _numbers([*order, *(row["line"] for row in rows if row["line"] != TRIVIAL)])
@@ -40,26 +43,19 @@ def lines(
     names = list(series) + [TRIVIAL] * any(row["line"] == TRIVIAL for row in rows)
     # Panels of shares have one scale. Counts, and scores such as bits, each need their own.
     shares = not (counts or apart) and all(-1 <= row["value"] <= 1 for row in rows)
-    scale = {"domain": _score_range(rows), "clamp": True} if shares else {"zero": True}
+    scale = {"domain": _score_range(rows), "clamp": True} if shares else {"zero": zero}
     value: Spec = {"field": "value", "type": "quantitative", "title": y, "scale": scale}
     value["axis"] = {"tickCount": 5, **(ABBREVIATED if counts else {})}
     width, height = (440, 260) if len(panels) == 1 else (235, 180 if len(panels) <= 4 else 130)
+    header = theme.named([(titles or {}).get(panel, panel) for panel in panels])
+    columns = 2 if len(panels) in (2, 4) else min(len(panels), 3)  # No wider than a printed page.
     spec = {
-        "facet": {"field": "panel", "type": "ordinal", "title": None, "header": theme.named(list(panels))},
+        "facet": {"field": "panel", "type": "ordinal", "title": None, "header": header},
+        "columns": columns,
         "spec": {"width": width, "height": height, "layer": _layers(table, x, value, names, counts)},
         "resolve": {"scale": {"x": "independent", "y": "shared" if shares else "independent"}},
     }
-    # No wider than a printed page.
-    return arranged(theme.themed(spec, table, notes), 2 if len(panels) in (2, 4) else 3)
-
-
-def arranged(spec: Spec, columns: int) -> Spec:
-    """With so many panels abreast, and a legend that is no wider than they are."""
-    rows, config = spec["data"]["values"], spec["config"]
-    width = min(columns, len({row["panel"] for row in rows})) * (spec["spec"]["width"] + _GUTTER)
-    entry = _KEY_WIDTH + _LETTER_WIDTH * max(len(row["line"]) for row in rows)
-    legend = config["legend"] | {"columns": max(1, int(width // entry))}
-    return spec | {"columns": columns, "config": config | {"legend": legend}}
+    return theme.with_legend(theme.themed(spec, table, notes), names, columns * (width + _GUTTER), _KEY_WIDTH)
 
 
 def _layers(table: list[Row], x: Spec, y: Spec, names: list[str], counts: bool) -> list[Spec]:
@@ -83,7 +79,9 @@ def _layers(table: list[Row], x: Spec, y: Spec, names: list[str], counts: bool) 
         band = {"x": x, "y": y | {"field": "low"}, "y2": {"field": "high"}}
         if x["type"] == "ordinal" and len(names) - baseline == 1:
             layers.append({"mark": {"type": "rule", "color": theme.COLOURS[0]}, "encoding": band})
-        layers.append({"mark": {"type": "area", "opacity": 0.14}, "encoding": band | {"fill": colour}})
+        # A baseline's rows would break the band of the line whose colour they have.
+        area = {"transform": [{"filter": f"!{_IS_OWN_BASELINE}"}], "mark": {"type": "area", "opacity": 0.14}}
+        layers.append(area | {"encoding": band | {"fill": colour}})
     dashes = {"stroke": colour, "strokeDash": by_series(theme.DASHES, _BASELINE_DASH)}
     if any("of" in row for row in table):
         tips["of"] = ""

@@ -5,7 +5,7 @@ import math
 from incremental_pos.errors import InputError, SettingError
 from incremental_pos.plots import theme
 from incremental_pos.plots.curves import Names, choose_metrics, notes_on, panel_title
-from incremental_pos.plots.study import Study
+from incremental_pos.plots.study import Study, readable
 from incremental_pos.plots.theme import Row, Spec
 from incremental_pos.sweeps.differences import Difference, differences, identical_notes
 
@@ -23,7 +23,7 @@ def differences_spec(
     study: Study, reference: str | None, metrics: Names, scope: str | None, all_children: bool = False
 ) -> Spec:
     scope, metrics = choose_metrics(study, metrics, scope)
-    conditions = study.conditions()
+    conditions, reference = study.conditions(), reference and readable(reference)
     if reference is not None and reference not in conditions:
         raise SettingError(f"No condition is called {reference!r}. Choose from {'; '.join(conditions)}.")
     reference = reference or study.reference
@@ -51,7 +51,7 @@ def differences_spec(
     spec = {
         "facet": {"field": "panel", "type": "ordinal", "title": None, "header": header},
         "columns": 2 if len(panels) in (2, 4) else 3,
-        "spec": {"width": _WIDTH, "height": _ROW_HEIGHT * max(len(names), 2), "layer": _layers(names)},
+        "spec": {"width": _WIDTH, "height": _ROW_HEIGHT * max(len(names), 2), "layer": _layers(names, rows)},
         "resolve": {"scale": {"x": "independent"}},
     }
     return theme.themed(spec, rows, [*notes, *identical_notes(conditions)])
@@ -62,18 +62,19 @@ def _numbers(difference: Difference) -> Row:
     return {name: round(number, 5) for name, number in numbers.items() if not math.isnan(number)}
 
 
-def _layers(names: list[str]) -> list[Spec]:
+def _layers(names: list[str], rows: list[Row]) -> list[Spec]:
     x = {"field": "value", "type": "quantitative", "title": "Difference", "axis": {"tickCount": 4}}
     y: Spec = {"field": "row", "type": "ordinal", "title": None, "scale": {"domain": list(range(len(names)))}}
-    y["axis"] = theme.named(names) | {"grid": True, "labelLimit": 320}
+    y["axis"] = theme.named(names) | {"grid": True}
     tips = theme.tooltips(line="", value="+.3f", low="+.3f", high="+.3f")
+    bar = {"type": "rule", "strokeWidth": 2, "color": theme.COLOURS[0]}
     interval = {"x": x | {"field": "low"}, "x2": {"field": "high"}, "y": y}
     return [
         {
             "mark": {"type": "rule", "color": theme.GREY},
             "encoding": {"x": {"datum": 0, "type": "quantitative"}},
         },
-        {"mark": {"type": "rule", "strokeWidth": 2, "color": theme.COLOURS[0]}, "encoding": interval},
+        *([{"mark": bar, "encoding": interval}] if any("low" in row for row in rows) else []),
         {
             "mark": {"type": "point", "filled": True, "size": 45, "opacity": 1},
             "encoding": {"x": x, "y": y, "tooltip": tips},

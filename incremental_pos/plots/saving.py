@@ -3,11 +3,12 @@
 from os import PathLike
 from pathlib import Path
 
-import vl_convert
-
 from incremental_pos.errors import SettingError
+from incremental_pos.plots.axes import crowd_the_start
 from incremental_pos.plots.curves import learning_curve
-from incremental_pos.plots.pages import render, write
+from incremental_pos.plots.own_files import SVG_MARK, check_replaceable, write
+from incremental_pos.plots.pages import render, vega_script
+from incremental_pos.plots.renderer import RendererError, vl_convert
 from incremental_pos.plots.study import Study
 from incremental_pos.plots.theme import Chart, Spec, legible
 from incremental_pos.runs.stored_run import StoredRun
@@ -16,26 +17,36 @@ _PRINT_PPI = 300
 
 
 def save(chart: Chart, path: str | PathLike[str]) -> Path:
-    """Writes a chart as PDF, SVG, PNG (300 pixels an inch) or self-contained HTML, by the file's ending."""
+    """Writes a chart as PDF, SVG, PNG (300 pixels an inch) or self-contained HTML, by the file's ending.
+
+    It replaces a chart that was saved earlier, and refuses to replace any other file.
+    """
     return save_spec(chart.to_dict(), Path(path))
 
 
 def write_first_chart(run: StoredRun) -> Path:
-    """The learning curves, beside the run's tables."""
-    return save_spec(learning_curve(Study.of(run), None, None, None), run.folder.chart_path)
+    """The learning curves, beside the run's tables. An axis of age would hide log-spaced snapshots."""
+    x = "tokens" if crowd_the_start([point.tokens for point in run.points]) else None
+    return save_spec(learning_curve(Study.of(run), None, None, x), run.folder.chart_path)
 
 
 def save_spec(spec: Spec, path: Path) -> Path:
-    spec = legible(spec)
+    check_replaceable(path)
+    try:
+        return write(path, _drawn(legible(spec), path))
+    except RendererError as error:
+        raise RendererError(f"{path} could not be drawn: {error}.") from None
+
+
+def _drawn(spec: Spec, path: Path) -> bytes:
+    offline = {"vl_spec": spec, "allowed_base_urls": []}
     match path.suffix.lower():
         case ".pdf":
-            content = vl_convert.vegalite_to_pdf(spec, allowed_base_urls=[])
+            return vl_convert("vegalite_to_pdf", **offline)
         case ".png":
-            content = vl_convert.vegalite_to_png(spec, ppi=_PRINT_PPI, allowed_base_urls=[])
+            return vl_convert("vegalite_to_png", **offline, ppi=_PRINT_PPI)
         case ".svg":
-            content = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]).encode()
+            return (vl_convert("vegalite_to_svg", **offline) + SVG_MARK).encode()
         case ".html":
-            content = render("chart.html", title=path.stem, spec=spec)
-        case _:
-            raise SettingError(f"{path} should end in .pdf, .svg, .png or .html.")
-    return write(path, content)
+            return render("chart.html", title=path.stem, spec=spec, vega=vega_script())
+    raise SettingError(f"{path} should end in .pdf, .svg, .png or .html.")

@@ -9,14 +9,14 @@ from incremental_pos import base
 from incremental_pos.corpus.block import DECLINED
 from incremental_pos.evaluation.confusion import commonest_tags
 from incremental_pos.plots import theme
-from incremental_pos.plots.curves import position_label
+from incremental_pos.plots.axes import position_label
+from incremental_pos.plots.genealogy import Census, Measured
+from incremental_pos.plots.tag_names import CLASSES, TagNames
 from incremental_pos.plots.theme import Row, Spec
 from incremental_pos.runs.points import Point
 from incremental_pos.runs.stored_run import StoredRun
 
-_TYPICAL_WORDS, _NAMING_WORDS = 10, 3
-# An unsorted axis would keep the order of the first rows that it was given, as the slider moves.
-_NUMBER_ROWS, _BY_ROW = {"window": [{"op": "row_number", "as": "row"}]}, {"field": "row", "op": "min"}
+_TYPICAL_WORDS, _LEADING_WORDS, _NAMING_WORDS = 10, 6, 3
 
 
 @frozen(eq=False, slots=False)
@@ -25,15 +25,12 @@ class SnapshotView:
     point: Point
     confusion: np.ndarray
     tag_names: list[str]
+    events: int  # How many splits and merges there had been.
 
     @classmethod
     def of(cls, run: StoredRun, number: int) -> "SnapshotView":
-        return cls(run.snapshots[number], run.points[number], run.confusion(number), run.tag_names)
-
-    @property
-    def label(self) -> str:
-        age, heard = self.point.age_months, position_label("tokens", self.point.tokens)
-        return heard if age is None else f"Age {position_label('age', age)}, {heard}"
+        snapshot, point = run.snapshots[number], run.points[number]
+        return cls(snapshot, point, run.confusion(number), run.tag_names, events_by(run, number))
 
     @property
     def lexicon(self) -> base.Lexicon:
@@ -75,6 +72,23 @@ class SnapshotView:
             for category, words in sorted(members.items())
         }
 
+    def census(self, by_class: bool) -> Census:
+        """`by_class` says whether the gold tags can speak for the input."""
+        _, categories, counts = self.lexicon.memberships()
+        shares = (np.bincount(categories, counts) / max(counts.sum(), 1e-9)).tolist()
+        names, classes = (
+            TagNames(self.tag_names),
+            np.zeros((max(len(shares), len(self.confusion)), len(CLASSES))),
+        )
+        for column, tag in enumerate(self.tag_names if by_class and names.has_nouns else []):
+            classes[: len(self.confusion), names.word_class(tag)] += self.confusion[:, column]
+        measured = {
+            number: Measured(shares[number], row["words"][:_LEADING_WORDS], classes[number])
+            for number, row in self.categories.items()
+            if row["words"] and number < len(shares)
+        }
+        return Census(self.point.tokens, self.point.age_months, self.events, measured)
+
     def name(self, category: int) -> str:
         if category == DECLINED:
             return "No category"
@@ -85,55 +99,34 @@ class SnapshotView:
         return [{"context": context, "salience": round(salience, 3)} for context, salience in ranked]
 
 
+def place_label(point: Point) -> str:
+    age, heard = point.age_months, position_label("tokens", point.tokens)
+    return heard if age is None else f"Age {position_label('age', age)}, {heard}"
+
+
+def events_of(run: StoredRun) -> list[base.LineageEvent]:
+    return [event for point in run.points for event in point.lineage]
+
+
+def events_by(run: StoredRun, snapshot: int) -> int:
+    """How many there had been. Those before a snapshot that isn't stored are listed with the next that is."""
+    number = run.number(snapshot=snapshot)
+    if number in run.stored:
+        return sum(len(point.lineage) for point in run.points[: number + 1])
+    return sum(event.utterances <= run.points[number].utterances for event in events_of(run))
+
+
 def contexts_spec(rows: list[Row], notes: list[str]) -> Spec:
     axis = {"labelFontSize": 12, "labelColor": theme.INK, "labelLimit": 110, "minExtent": 80}
     spec = {
-        "transform": [_NUMBER_ROWS],
+        "transform": [theme.NUMBER_ROWS],
         "width": 190,
         "height": {"step": 20},
         "mark": {"type": "bar", "height": 12},
         "encoding": {
             "x": {"field": "salience", "type": "quantitative", "title": "Salience", "axis": {"tickCount": 4}},
-            "y": {"field": "context", "type": "nominal", "title": None, "sort": _BY_ROW, "axis": axis},
+            "y": {"field": "context", "type": "nominal", "title": None, "sort": theme.BY_ROW, "axis": axis},
             "tooltip": theme.tooltips(context="", salience=".2f"),
         },
-    }
-    return theme.themed(spec, rows, notes)
-
-
-def history_spec(rows: list[Row], x: Spec, notes: list[str]) -> Spec:
-    """A row for each `snapshot` that knew a word, with `x`, `at`, `category` (its name) and `count`."""
-    axis = {"grid": True, "labelFontSize": 12, "labelColor": theme.INK, "labelLimit": 170, "minExtent": 150}
-    size = {
-        "field": "count",
-        "type": "quantitative",
-        "title": "Count",
-        "scale": {"range": [24, 170], "zero": False},
-    }
-    size["legend"] = {"orient": "right", "tickCount": 3}
-    path = {"order": {"field": "snapshot", "type": "quantitative"}, "detail": {"field": "spell"}}
-    spec = {
-        "width": 400,
-        "height": {"step": 28},
-        # A line is broken wherever the word was forgotten.
-        "transform": [
-            _NUMBER_ROWS,
-            {"calculate": "datum.snapshot - datum.row", "as": "spell"},
-        ],
-        "encoding": {
-            "x": x,
-            "y": {"field": "category", "type": "nominal", "title": None, "sort": _BY_ROW, "axis": axis},
-        },
-        "layer": [
-            {"mark": {"type": "line", "color": theme.GREY, "strokeWidth": 1}, "encoding": path},
-            {
-                "mark": {"type": "circle", "opacity": 1, "stroke": "white", "strokeWidth": 0.8},
-                "encoding": {"size": size, "tooltip": theme.tooltips(at="", category="", count=",.1~f")},
-            },
-            {
-                "transform": [{"filter": "datum.now"}],
-                "mark": {"type": "point", "size": 380, "color": theme.INK},
-            },
-        ],
     }
     return theme.themed(spec, rows, notes)

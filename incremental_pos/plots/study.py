@@ -1,5 +1,6 @@
 """Runs, groups of runs and sweeps, brought to one form so that the same charts serve them all."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
@@ -7,13 +8,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from incremental_pos.errors import RunError, SettingError
 from incremental_pos.evaluation.measures import needs_tags
 from incremental_pos.learners.registry import batch_note
+from incremental_pos.plots.snapshot_view import SnapshotView
+from incremental_pos.plots.start import early_views
 from incremental_pos.plots.theme import SYNTHETIC
 from incremental_pos.runs.files import reading
+from incremental_pos.runs.points import Point
 from incremental_pos.runs.stored_run import StoredRun
 from incremental_pos.sweeps.curves import (
     Curve,
@@ -25,6 +29,10 @@ from incremental_pos.sweeps.curves import (
 )
 
 NO_LIMIT = "none"
+_UNLIMITED = re.compile(
+    r"\b((?:memory|attention)\.(?!eviction|edge)\w+|input\.max_\w+) = none\b", re.IGNORECASE
+)
+_MOST_NAMED = 3
 
 
 @frozen(eq=False)
@@ -34,6 +42,8 @@ class Study:
     inventories: list[dict[str, Any]]
     unfinished: bool = False
     reference: str = ""  # The condition that the others are compared with, unless another is asked for.
+    runs: list[StoredRun] = Factory(list)  # One for each curve. A sweep has none.
+    early: list[list[SnapshotView]] = Factory(list)  # For each run, what `with_start` has added.
 
     @classmethod
     def of(cls, source: Any) -> "Study":
@@ -43,11 +53,34 @@ class Study:
         if folder := sweep_folder(source):
             return _read_sweep(folder)
         groups = named_runs(source)
-        runs = [(name, run, run.record) for name, group in groups.items() for run in group]
-        curves = [_curve_of(name, run, record) for name, run, record in runs]
-        inventories = [record["inventory"] for *_, record in runs]
-        unfinished = not all(run.finished for _, run, _ in runs)
-        return cls(curves, {"run": list(groups)}, inventories, unfinished, next(iter(groups)))
+        named = [(name, run) for name, group in groups.items() for run in group]
+        runs = [run for _, run in named]
+        curves = [_curve_of(name, run, run.points) for name, run in named]
+        inventories, unfinished = [run.record["inventory"] for run in runs], not all(r.finished for r in runs)
+        return cls(curves, {"run": list(groups)}, inventories, unfinished, readable(next(iter(groups))), runs)
+
+    def with_start(self) -> "Study":
+        """With points before each run's first snapshot, where it can be replayed."""
+        study = evolve(self, early=list(map(early_views, self.runs)))
+        curves = [
+            _curve_of(self.curves[number].levels["run"], run, study.points(number))
+            for number, run in enumerate(self.runs)
+        ]
+        return evolve(study, curves=curves or self.curves)
+
+    @property
+    def shows_start(self) -> bool:
+        return any(self.early)
+
+    def points(self, run: int = 0) -> list[Point]:
+        return [*(view.point for view in (self.early[run] if self.early else [])), *self.runs[run].points]
+
+    @property
+    def subject(self) -> str:
+        """Whose input it is, if the children have names."""
+        names = dict.fromkeys(filter(None, map(children_of, self.inventories)))
+        count = len({child["child"] for inventory in self.inventories for child in inventory["children"]})
+        return ", ".join(names) if count <= _MOST_NAMED else f"{count} children"
 
     @property
     def synthetic(self) -> bool:
@@ -56,7 +89,8 @@ class Study:
     @property
     def notes(self) -> list[str]:
         batch = batch_note(curve.learner for curve in self.curves)
-        return [SYNTHETIC] * self.synthetic + ["Unfinished run"] * self.unfinished + [batch] * bool(batch)
+        notes = [SYNTHETIC * self.synthetic, self.subject, "Unfinished run" * self.unfinished, batch]
+        return list(filter(None, notes))
 
     @property
     def children(self) -> list[str]:
@@ -79,7 +113,20 @@ class Study:
         return evolve(self, curves=curves, factors={k: v for k, v in self.factors.items() if k not in levels})
 
     def conditions(self) -> dict[str, list[Curve]]:
-        return by_condition(self.curves, self.factors)
+        return {readable(name): curves for name, curves in by_condition(self.curves, self.factors).items()}
+
+    def of_child(self, child: str | None) -> "Study":
+        return self if child is None else evolve(self, curves=[c for c in self.curves if c.child == child])
+
+
+def readable(condition: str) -> str:
+    """`memory.words = none` would be read as no memory."""
+    return _UNLIMITED.sub(r"\1 = no limit", condition)
+
+
+def in_words(setting: str, value: str, otherwise: str = "") -> str:
+    """The same for a setting's value alone."""
+    return "no limit" if _UNLIMITED.fullmatch(f"{setting} = {value}") else otherwise or value
 
 
 def sweep_folder(source: Any) -> Path | None:
@@ -127,12 +174,13 @@ def _distinct_names(runs: Sequence[StoredRun]) -> list[str]:
     return next(distinct, [f"Run {number + 1}" for number in range(len(runs))])
 
 
-def _curve_of(name: str, run: StoredRun, record: Mapping[str, Any]) -> Curve:
-    scores: dict[tuple[str, str], np.ndarray] = defaultdict(lambda: np.full(len(run.points), np.nan))
-    for number, point in enumerate(run.points):
+def _curve_of(name: str, run: StoredRun, points: Sequence[Point]) -> Curve:
+    scores: dict[tuple[str, str], np.ndarray] = defaultdict(lambda: np.full(len(points), np.nan))
+    for number, point in enumerate(points):
         for scope, metric, value in point.curve:
             scores[scope, metric][number] = value
-    ages, tokens, utterances = zip(*((p.age_months, p.tokens, p.utterances) for p in run.points), strict=True)
+    ages, tokens, utterances = zip(*((p.age_months, p.tokens, p.utterances) for p in points), strict=True)
+    record = run.record
     inventory = record["inventory"]
     child = children_of(inventory) or ", ".join(file["name"] for file in inventory["files"])
     positions = positions_of(ages, tokens, utterances, record["chronological"])
@@ -151,7 +199,7 @@ def _read_sweep(folder: Path) -> Study:
         curves = swept_curves(table, record)
         factors = {name: _in_order(record["levels"][name]) for name in record["varied"]}
         inventories = [each["inventory"] for each in record["inputs"]]
-        return Study(curves, factors, inventories, reference=reference_name(record))
+        return Study(curves, factors, inventories, reference=readable(reference_name(record)))
 
 
 def _in_order(levels: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import cycle, islice
 from typing import TYPE_CHECKING, Any, TypeAlias
+from unicodedata import east_asian_width
 
 if TYPE_CHECKING:
     import altair as alt
@@ -23,11 +24,13 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", INK
 DASHES = ([1, 0], [6, 2], [2, 2], [8, 2, 2, 2], [14, 4], [8, 2, 2, 2, 2, 2])
 SHAPES = ("square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right")
 SYNTHETIC = "Synthetic data"
+# An unsorted axis would keep the order of the first rows that it was given, as the slider moves.
+NUMBER_ROWS, BY_ROW = {"window": [{"op": "row_number", "as": "row"}]}, {"field": "row", "op": "min"}
 
-_NOTE_WIDTH = 110
+_NOTE_WIDTH, _LETTER_WIDTH = 110, 5.5
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TEXT = {"labelFontSize": 11, "labelColor": MUTED, "titleFontSize": 12, "titleFontWeight": "normal"}
-_CONFIG = {
+_CONFIG: Spec = {
     "font": "Helvetica, Arial, Liberation Sans, sans-serif",
     "background": "white",
     "padding": 8,
@@ -36,8 +39,8 @@ _CONFIG = {
     "facet": {"spacing": 22},
     "axis": _TEXT | {"titleColor": INK, "domainColor": GREY, "tickColor": GREY, "gridColor": "#e9ecef"},
     "axisX": {"grid": False, "titlePadding": 8, "labelFlush": False},
-    "axisY": {"domain": False, "ticks": False, "labelPadding": 6, "titlePadding": 8},
-    "header": {"labelFontSize": 13, "labelFontWeight": "bold", "labelColor": INK, "labelAnchor": "start"},
+    "axisY": {"domain": False, "ticks": False, "labelPadding": 6, "titlePadding": 8, "labelLimit": 320},
+    "header": {"labelFontSize": 12.5, "labelFontWeight": "bold", "labelColor": INK, "labelAnchor": "start"},
     "legend": _TEXT | {"orient": "bottom", "labelFontSize": 12, "labelColor": INK, "labelLimit": 420},
     "title": {
         "anchor": "start",
@@ -61,6 +64,20 @@ def themed(spec: Spec, rows: Sequence[Row], notes: Iterable[str] = ()) -> Spec:
             lines.append(note)
     title = {"title": "\n".join(lines)} if lines else {}
     return spec | {"data": {"values": rows}, "config": _CONFIG} | title
+
+
+def with_legend(spec: Spec, names: Iterable[str], width: float, symbol_width: int = 30) -> Spec:
+    """Wraps the legend to this width. Its entries' widths are noted, so that a report can wrap it again."""
+    entries = [round(symbol_width + 1.1 * text_width(name)) for name in names]
+    columns = 0 if sum(entries) <= width else max(1, int(width // max(entries)))
+    config = _CONFIG | {"legend": _CONFIG["legend"] | {"columns": columns}}
+    return spec | {"config": config, "usermeta": {"legend": entries}}
+
+
+def text_width(text: str) -> float:
+    """Roughly, in pixels at the size of a label."""
+    wide = 0 if text.isascii() else sum(east_asian_width(letter) in "WF" for letter in text)
+    return _LETTER_WIDTH * (len(text) + wide)
 
 
 def as_chart(spec: Spec) -> Chart:

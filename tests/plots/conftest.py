@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from incremental_pos import Utterance, learn
+from incremental_pos import Utterance, learn, plots
 from incremental_pos.corpus.synthetic import write_synthetic
 
 AWKWARD = [
@@ -28,6 +28,11 @@ def transcripts(tmp_path_factory):
 @pytest.fixture(scope="session")
 def run(transcripts, tmp_path_factory):
     return learn(transcripts, tmp_path_factory.mktemp("runs") / "free", snapshots=6, categories=15)
+
+
+@pytest.fixture(scope="session")
+def report(run):
+    return plots.write_report(run)
 
 
 @pytest.fixture(scope="session")
@@ -71,8 +76,9 @@ def open_page(browser):
     """Opens a file, and fails the test on any message in the console or request for anything else."""
     context, complaints = browser.new_context(offline=True), []
 
-    def opened(path):
+    def opened(path, width=1280):
         page = context.new_page()
+        page.set_viewport_size({"width": width, "height": 800})
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(str(error)))
         page.on("request", lambda request: request.url == path.as_uri() or complaints.append(request.url))

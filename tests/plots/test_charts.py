@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from attrs import evolve
 
-from incremental_pos import IncrementalPosError, Utterance, learn, plots
+from incremental_pos import IncrementalPosError, Utterance, learn, plots, read
 from incremental_pos.plots.axes import development_axis
 from incremental_pos.plots.snapshot_view import SnapshotView
+from incremental_pos.plots.start import early_views
+from incremental_pos.plots.tag_names import TagNames
 from incremental_pos.plots.wordmap import WordMap
 
 
@@ -66,9 +68,78 @@ def test_every_chart_of_synthetic_data_says_so(run, limited, tmp_path):
     charts = [
         draw(run) for draw in (plots.learning_curve, plots.tag_curves, plots.child_curves, plots.hinton)
     ]
+    charts += [plots.lineage(run), plots.nouns_and_verbs(run), plots.child_speech(run)]
     charts += [plots.word_map(run, "2;6"), plots.salient_contexts(run), plots.word_history(run, "The")]
     for chart in [*charts, plots.final_scores([run, limited])]:
         assert any(text.startswith("Synthetic data") for text in texts(chart, tmp_path))
+
+
+def test_the_start_has_the_scores_that_a_run_would_have_had(run, transcripts):
+    early = [view.point for view in early_views(run)]
+    assert len(early) > 5 and early[0].tokens < 40 and early[-1].tokens < run.points[0].tokens
+    every = f"{early[-1].utterances} utterances"
+    stopped = learn(transcripts, categories=15, every=every, scores={"child": False}).points[0]
+    assert evolve(stopped, lineage=[]) == early[-1]
+    drawn = rows(run.plot("v_measure", start=True), line="Learner")
+    assert [row["x"] for row in drawn] == [point.tokens for point in (*early, *run.points)]
+
+
+def test_snapshots_of_one_age_do_not_pile_up(transcripts):
+    run = learn(transcripts, categories=5, snapshots=8, spacing="log", scores={"seen": False})
+    table = run.curve.query("scope == 'heldout' and metric == 'coverage'")
+    last = table.drop_duplicates("age_months", keep="last")
+    assert len(last) < len(table)
+    assert [row["value"] for row in rows(run.plot("coverage"))] == pytest.approx(
+        list(last["value"]), abs=1e-5
+    )
+
+
+def test_nouns_verbs_and_the_child_show_their_tables(run):
+    for line, tag in (("Noun (n)", "n"), ("Verb (v)", "v")):
+        table = run.tag_curve.query(f"scope == 'heldout' and tag == '{tag}' and metric == 'informedness'")
+        shown = [row["value"] for row in rows(plots.nouns_and_verbs(run), line=line)]
+        assert shown == pytest.approx(table["value"].tolist(), abs=1e-5)
+    table = run.curve.query("scope == 'child' and metric == 'category_word_order'")
+    shown = [
+        row["value"]
+        for row in rows(plots.child_speech(run), measure="Word order", line="Its categories alone")
+    ]
+    assert shown and shown == pytest.approx(table["value"].tolist(), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("tags", "titles"),
+    [
+        ("part n inf post", ["Participle (part)", "Noun (n)", "Infinitive (inf)", "post"]),
+        ("part NOUN", ["Particle (part)", "Noun"]),
+        ("IN NNS", ["Preposition (IN)", "Plural noun (NNS)"]),
+        ("IN NN", ["IN", "NN"]),
+        ("function verb", ["Function word (function)", "Verb"]),
+    ],
+)
+def test_a_tag_is_named_in_the_light_of_its_set(tags, titles):
+    assert list(map(TagNames(tags.split()).title, tags.split())) == titles
+
+
+def test_without_tags_the_maps_legend_fits_its_age(transcripts, tmp_path):
+    run = learn(
+        [utterance.words for utterance in read(transcripts)], categories=15, snapshots=3, spacing="log"
+    )
+    snapshot, legend = (
+        run.snapshots[0],
+        [t for t in texts(plots.word_map(run, snapshot=0), tmp_path) if ": " in t],
+    )
+    assert legend
+    for number, words in (entry.split(": ") for entry in legend):
+        assert words.split(", ") == snapshot.members(int(number), 3)
+
+
+def test_many_categories_have_room_for_their_numbers(tmp_path):
+    chart = plots.hinton_of_counts(np.ones((150, 2), int), ["n", "v"])
+    picture = ElementTree.parse(plots.save(chart, tmp_path / "chart.svg"))
+    numbers = [text for text in picture.iterfind(".//{*}text") if (text.text or "").isdigit()]
+    assert len(numbers) == 150 and all("rotate(270)" in text.get("transform") for text in numbers)
+    assert float(picture.getroot().get("width")) < 1100
 
 
 def test_lines_differ_in_more_than_colour(run, tmp_path):
@@ -124,6 +195,8 @@ def test_the_map_ignores_a_turn_of_the_whole_space(run):
         (lambda run, _: plots.save(run.plot(), "chart.jpg"), r"\.pdf"),
         (lambda run, _: plots.write_report(run, run.path / "run.json"), r"end in \.html"),
         (lambda _, untagged: plots.hinton(untagged), "gold tags"),
+        (lambda _, untagged: plots.lineage(untagged), "no split or merge"),
+        (lambda _, untagged: plots.child_speech(untagged), "No child's speech"),
         (lambda *_: plots.learning_curve([]), "no run"),
         (lambda *_: plots.hinton_of_counts([[1, 2]], ["n"]), "1 tags"),
     ],

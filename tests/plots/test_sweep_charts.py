@@ -90,4 +90,8 @@ def test_the_report_of_a_sweep(tmp_path, open_page):
     assert "no limit" in page.text_content("[data-figure='final memory.words']")
     assert "over 2 children" in page.text_content("[data-figure=curves]")
     assert "Ben" in page.text_content("[data-figure=children]")
+    assert "memory.words = no limit" in page.text_content("[data-figure=curves]")
+    page.select_option("#child-choice", label="Ben")
+    row = page.locator("[data-child]:visible tr", has_text="no limit")
+    assert row.locator("b").inner_text() == f"{score('Ben', 'none', 1, 36):.3f}"
     assert "<b>no input</b>" in page.text_content("details.notice")

@@ -73,8 +73,8 @@ def test_a_sweep_gives_them_in_a_table_a_chart_and_its_report(study, serial, tmp
     assert reversed_chart.data["values"][0]["low"] == pytest.approx(-limited.high, abs=1e-5)
     page = (done.path / "report.html").read_text("utf-8")
     assert f"{limited.difference:+.3f}" in page
-    for shown in (done.summary(), chart.title, page):
-        assert "“memory.words = 90000” and “memory.words = none” gave identical scores" in shown
+    for shown, free in ((done.summary(), "none"), (chart.title, "no limit"), (page, "no limit")):
+        assert f"“memory.words = 90000” and “memory.words = {free}” gave identical scores" in shown
 
 
 @pytest.mark.parametrize(
