@@ -1,8 +1,14 @@
+import gc
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+# Each core has a worker already, so the numerical libraries' own threads would only spin.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+# As in the command: numba's objects make each search for cycles slow.
+gc.set_threshold(100_000)
 
 settings.register_profile(
     "seeded",

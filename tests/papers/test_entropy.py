@@ -14,6 +14,7 @@ from incremental_pos.cli import app
 from incremental_pos.errors import InputError, SettingError
 from incremental_pos.papers import usage_tasks
 from incremental_pos.papers.discounting import DiscountedModel, ngrams_of
+from incremental_pos.papers.entropy_paper import Tasks
 from incremental_pos.papers.usage_tasks import CategoryTrigrams, one_word_moved
 
 EDGE, DISCOUNT = 4, 0.6
@@ -123,7 +124,10 @@ def test_refusals(transcripts, error, message, settings):
         reproduce_entropy(transcripts, **settings)
 
 
-def test_the_entropy_model_gives_the_papers_figures(shared):
+def test_the_entropy_model_gives_the_papers_figures(shared, monkeypatch):
+    # Table 5 ranks every word for every token, which takes most of the time and is not asked about here.
+    monkeypatch.setattr(Tasks, "from_ngrams", lambda _: np.zeros(0))
+    monkeypatch.setattr(Tasks, "from_all_categories", lambda *_: 0.0)
     table = reproduce_entropy(shared / "corpora/childes-2013/Manchester").tables["table"].set_index("model")
     assert table.loc["delta_h", "categories"] == pytest.approx(944, rel=0.1)
     found = table.loc["delta_h", ["word_prediction", "grammaticality"]].tolist()
