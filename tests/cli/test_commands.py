@@ -11,6 +11,7 @@ import pytest
 from incremental_pos import load, read
 from incremental_pos.cli import main
 from incremental_pos.corpus.synthetic import write_synthetic
+from incremental_pos.runs.probes import TABLES
 
 
 def call(*arguments, stdin=b""):
@@ -195,7 +196,9 @@ def test_a_rival_gets_every_command(transcripts, tmp_path):
         "categories"
     ] == learner.predict_one([word])
     assert f"category {learner.snapshot().category(word)}\n" in call("inspect", tmp_path, word).out
-    assert [call("probe", tmp_path, table).status for table in ("tokens", "settling", "novel")] == [0, 0, 0]
+    for table in TABLES:
+        frames = ["--frame", "a _", "--frame", "the _"] if table == "productivity" else []
+        assert call("probe", tmp_path, table, *frames).out.count("\n") > 1
     assert "base.Vectors" in call("inspect", tmp_path, "--vectors", tmp_path / "v.txt").err
 
 

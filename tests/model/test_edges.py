@@ -139,15 +139,11 @@ def test_settings_survive_being_written_down(model):
     assert Settings.of(as_dict(chosen)) == chosen
 
 
-@pytest.mark.parametrize(
-    "make", [lambda: Learner(Settings(), preset="W"), lambda: Learner(Settings(preset="W"))]
-)
-def test_a_learner_never_bears_the_name_of_a_preset_that_was_not_applied(make):
-    try:
-        learner = make()
-    except SettingError:
-        return
-    assert as_dict(learner.settings).items() >= PRESETS["W"].items()
+def test_a_learner_never_bears_the_name_of_a_preset_that_was_not_applied():
+    assert as_dict(Learner(preset="W").settings).items() >= PRESETS["W"].items()
+    for make in (lambda: Learner(Settings(), preset="W"), lambda: Learner(Settings(preset="W"))):
+        with pytest.raises(SettingError, match="preset"):
+            make()
 
 
 def test_settings_built_directly_are_checked_too():

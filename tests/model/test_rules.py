@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from incremental_pos import Learner, read
+from incremental_pos import Learner, learn
 from incremental_pos.corpus.block import Block
 from tests.model.support import MODELS, ages_of, any_utterances, chatter, counts, differences, taught
 
@@ -129,17 +129,22 @@ def test_without_limits_no_word_is_lost(utterances):
 
 def test_tags_and_capitals_never_reach_the_default_learner(tmp_path):
     utterances = [words for words in chatter(8, 100) if words]
-    learners = []
-    for tag, spell in (("NOUN", str.lower), ("VERB", str.title)):
-        path = tmp_path / f"{tag}.conllu"
+    plain = Learner(categories=5)
+    plain.learn_many([word.lower() for word in words] for words in utterances)
+
+    def run_on(tag_of, **chosen):
         sentences = (
-            "".join(f"{n}\t{spell(word)}\t_\t{tag}\t_\t_\t_\t_\t_\t_\n" for n, word in enumerate(words, 1))
+            "".join(f"{n}\t{w.title()}\t_\t{tag_of(w)}\t_\t_\t_\t_\t_\t_\n" for n, w in enumerate(words, 1))
             for words in utterances
         )
-        path.write_text("\n".join(sentences), encoding="utf-8")
-        learners.append(taught([utterance.words for utterance in read(path)]))
-    assert learners[0].tokens == sum(map(len, utterances))
-    assert not differences(*learners)
+        (tmp_path / "input.conllu").write_text("\n".join(sentences), encoding="utf-8")
+        return learn(tmp_path / "input.conllu", categories=5, holdout=0, snapshots=3, input=chosen)
+
+    helpful, misleading = run_on(lambda word: word[0].upper()), run_on(lambda word: f"T{len(word) % 2}")
+    assert helpful.confusion().sum() == misleading.confusion().sum() == plain.tokens
+    assert not helpful.curve.equals(misleading.curve)
+    assert not differences(helpful.learner(), plain) and not differences(misleading.learner(), plain)
+    assert differences(run_on(lambda word: "X", keep_case=True).learner(), plain)
 
 
 def test_the_seed_matters():

@@ -7,6 +7,7 @@ from incremental_pos import Learner, learn
 from incremental_pos.corpus.block import Block
 from incremental_pos.model.embedding.features import Features
 from incremental_pos.model.settings import PRESETS, EmbeddingSettings
+from tests.model.support import differences
 
 
 def new_features():
@@ -48,10 +49,8 @@ def test_a_learner_with_suffixes_resumes_exactly(utterances):
     whole.learn_many(utterances)
     for first in range(0, len(utterances), 400):
         resumed.learn_many(utterances[first : first + 400])
-        resumed = resumed.copy()
-    expected, found = whole.to_arrays(), resumed.to_arrays()
-    assert expected["about"].tobytes() == found["about"].tobytes()
-    assert np.array_equal(whole.snapshot().vectors, resumed.snapshot().vectors)
+        resumed = Learner.from_arrays(resumed.to_arrays())
+    assert not differences(whole, resumed)
 
 
 @pytest.mark.parametrize("preset", [name for name in PRESETS if name != "default"])

@@ -23,7 +23,9 @@ def test_the_curve_is_tidy_rises_and_matches_its_file(run):
     coverage = stored.query("scope == 'heldout' and metric == 'coverage'")
     assert list(coverage.snapshot) == list(range(len(run.snapshots)))
     assert coverage.value.is_monotonic_increasing
-    assert coverage.value.iloc[0] < coverage.value.iloc[-1]
+    for metric in ("coverage", "v_measure"):
+        values = stored.query(f"scope == 'heldout' and metric == '{metric}'").value
+        assert values.iloc[0] < values.iloc[-1]
 
 
 def test_the_record_accounts_for_every_utterance(run, transcripts):

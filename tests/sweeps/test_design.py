@@ -78,8 +78,9 @@ def test_mistakes_are_refused_before_any_run(study, text, message):
         grid(study(text))
 
 
-def test_the_example_is_a_valid_sweep(study, tmp_path):
-    example = Path(__file__).parents[2] / "examples/memory.toml"
+@pytest.mark.parametrize(("name", "conditions"), [("memory", 5), ("rivals", 6)])
+def test_the_examples_are_valid_sweeps(study, tmp_path, name, conditions):
+    example = Path(__file__).parents[2] / f"examples/{name}.toml"
     found = cells(Design.read(example, [tmp_path / "corpus"]))
     assert {cell.child for cell in found} == {"Ann", "Bo"}
-    assert len({cell.job.plan.learner.settings.memory for cell in found}) > 3
+    assert len({repr(cell.job.plan.learner) for cell in found}) == conditions

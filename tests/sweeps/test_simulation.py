@@ -84,7 +84,8 @@ def test_a_word_taught_at_an_age_is_expected_in_frames_of_its_kind(run, child):
     trials = run(example("novel-word", 4), run=child).trials
     means = trials.pivot_table("category_surprisal", "condition", "type")
     assert (means["verb frames"] - means["noun frames"]).idxmax() == "taught as a noun"
-    assert not {words.split()[-1] for words in trials["words"][:1]} & set(child.at().words)
+    taught = {row.words.split()[row.item.split().index("W1")] for row in trials.itertuples()}
+    assert len(taught) == 8 and taught.isdisjoint(child.at().words)
 
 
 def test_a_participant_is_a_plain_learner_with_its_own_seed_and_words(run):
