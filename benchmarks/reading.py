@@ -73,7 +73,7 @@ def write_file(path: Path, head: str, line: Callable[[list[str]], str], tokens: 
     """Four words an utterance, by Zipf's law from 20,000."""
     rng = random.Random(1)
     words, weights = [f"w{i}" for i in range(20_000)], list(accumulate(1 / i for i in range(1, 20_001)))
-    with path.open("w") as file:
+    with path.open("w", newline="\n") as file:
         file.write(head)
         file.writelines(line(rng.choices(words, cum_weights=weights, k=4)) for _ in range(tokens // 4))
 

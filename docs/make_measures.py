@@ -51,4 +51,4 @@ def page(path: Path = PAGES[0]) -> str:
 
 if __name__ == "__main__":
     for path in PAGES:
-        path.write_text(page(path), encoding="utf-8")
+        path.write_text(page(path), encoding="utf-8", newline="\n")

@@ -71,8 +71,8 @@ def main() -> None:
     # Our matrices are small, so BLAS's extra threads would only spin.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    # Results are UTF-8 whatever the console's code page.
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    # Results are the same bytes on every platform, whatever its code page and line ends.
+    sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
     try:
         app(prog_name="incremental-pos")
     except (IncrementalPosError, OSError) as error:

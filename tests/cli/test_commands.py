@@ -15,7 +15,10 @@ from incremental_pos.runs.probes import TABLES
 
 
 def call(*arguments, stdin=b""):
-    streams = [io.TextIOWrapper(io.BytesIO(data), encoding="utf-8") for data in (stdin, b"", b"")]
+    # Standard output starts as it does on Windows.
+    output = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", newline="\r\n")
+    given, messages = (io.TextIOWrapper(io.BytesIO(data), encoding="utf-8") for data in (stdin, b""))
+    streams = [given, output, messages]
     with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as ended:
         patch.setattr(sys, "argv", ["incremental-pos", *map(str, arguments)])
         for name, stream in zip(("stdin", "stdout", "stderr"), streams, strict=True):
