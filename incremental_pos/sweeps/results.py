@@ -102,7 +102,7 @@ class Sweep:
         last = data_frame(map(tuple, self._rows(design, cells, False, last=True)), (*labels, *CURVE_COLUMNS))
         compared, notes = _compared(last, record)
         if len(compared):
-            rows = compared.astype(object).fillna("").itertuples(index=False)
+            rows = compared.to_numpy(object, na_value="").tolist()
             write_table(self.path / "differences.csv", list(compared.columns), rows)
         write_json(self.path / "sweep.json", FORMAT | record | {"notes": notes}, indent=1)
 
