@@ -28,7 +28,7 @@ def parse_age(age: str | float) -> float:
     with suppress(ValueError, TypeError):
         if 0 <= float(age) < math.inf:
             return from_childesr(float(age)) or float(age)
-    raise SettingError(f"{age!r} is not an age. Write years;months, such as '2;6', or a number of months.")
+    raise SettingError(f'{age!r} is not an age. Write years;months, such as "2;6", or a number of months.')
 
 
 def from_childesr(number: float) -> float | None:

@@ -17,7 +17,7 @@ Run = Annotated[Path, typer.Argument(metavar="RUN", help="A folder written by le
 At = Annotated[
     str | None,
     typer.Option(
-        "--at", metavar="AGE", help="Use the last snapshot that is no older than this: '2;6', or months."
+        "--at", metavar="AGE", help='Use the last snapshot that is no older than this: "2;6", or months.'
     ),
 ]
 Number = Annotated[

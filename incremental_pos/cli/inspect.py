@@ -15,7 +15,7 @@ def inspect(
     at: At = None,
     number: Number = None,
     slot: Annotated[
-        str | None, Option(metavar="TEXT", help="List the likeliest words for the _ in 'look at the _'.")
+        str | None, Option(metavar="TEXT", help='List the likeliest words for the _ in "look at the _".')
     ] = None,
     vectors: Annotated[
         Path | None, Option(metavar="FILE", help="Write the word vectors, in word2vec's text format.")

@@ -1,4 +1,4 @@
-"""A prompt answer to Ctrl-C, for work that is safe to kill at any view."""
+"""A prompt answer to Ctrl-C, for work that is safe to kill at any moment."""
 
 import os
 import signal

@@ -36,7 +36,7 @@ def learn(
     seed: Annotated[int | None, Option(metavar="N", help="The learner's seed. [default: 1]")] = None,
     snapshots: Annotated[int | None, Option(metavar="N", help="How many snapshots. [default: 20]")] = None,
     every: Annotated[
-        str | None, Option(metavar="STEP", help="A snapshot every '1 month', '500 utterances', '20k tokens'.")
+        str | None, Option(metavar="STEP", help='A snapshot every "1 month", "500 utterances", "20k tokens".')
     ] = None,
     holdout: Annotated[
         float | None, Option(metavar="SHARE", help="The share kept out for scoring. [default: 0.05]")

@@ -27,7 +27,7 @@ def probe(
     ] = None,
     frames: Annotated[
         list[str] | None,
-        typer.Option("--frame", metavar="TEXT", help="productivity: a frame such as 'the _'. Give two."),
+        typer.Option("--frame", metavar="TEXT", help='productivity: a frame such as "the _". Give two.'),
     ] = None,
     learner: OwnLearner = None,
 ) -> None:

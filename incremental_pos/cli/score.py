@@ -15,7 +15,7 @@ def score(
     inputs: Inputs,
     selection: dict[str, Any],
     at: Annotated[
-        str | None, Option(metavar="AGE", help="Use the learner as it was at this age: '2;6', or months.")
+        str | None, Option(metavar="AGE", help='Use the learner as it was at this age: "2;6", or months.')
     ] = None,
     number: Number = None,
     details: Annotated[

@@ -16,7 +16,7 @@ def simulate(
         Path | None, Option("--run", metavar="RUN", help="Start each participant as this run's learner.")
     ] = None,
     at: Annotated[
-        str | None, Option(metavar="AGE", help="The age of that learner: '2;0', or months.")
+        str | None, Option(metavar="AGE", help='The age of that learner: "2;0", or months.')
     ] = None,
     scheduler: Scheduler = None,
     workers: Workers = None,

@@ -26,7 +26,7 @@ class Selection:
         (), "Speaker codes, such as MOT,FAT, or all. By default, everyone but the target child."
     )
     roles: tuple[str, ...] = setting((), "Speaker roles, such as Mother,Father.")
-    ages: str | None = setting(None, "The child's ages, such as '2;0-2;6' or 24-30. Either end may be open.")
+    ages: str | None = setting(None, 'The child\'s ages, such as "2;0-2;6" or 24-30. Either end may be open.')
     undated: Literal["last", "skip"] = setting(
         "last", "Whether transcripts with no age are read after the dated ones, or left out."
     )
@@ -64,4 +64,4 @@ class Selection:
             youngest, oldest = parse_age(first or 0), parse_age(last) if last else math.inf
             if youngest <= oldest:
                 return youngest, oldest
-        raise SettingError(f"ages can't be {self.ages!r}: write a range, youngest first, such as '2;0-2;6'.")
+        raise SettingError(f'ages can\'t be {self.ages!r}: write a range, youngest first, such as "2;0-2;6".')

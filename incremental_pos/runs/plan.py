@@ -46,7 +46,7 @@ class Step:
             if size > 0 and (unit == "months" or size.is_integer()):
                 return cls(size, unit)
         raise SettingError(
-            f"every can't be {text!r}: write a step such as '1 month', '5000 utterances' or '20k tokens'."
+            f'every can\'t be {text!r}: write a step such as "1 month", "5000 utterances" or "20k tokens".'
         )
 
 
@@ -67,7 +67,7 @@ class RunSettings:
         None, f"How many snapshots to take; {DEFAULT_SNAPSHOTS} unless `every` is set.", 1, MOST_SNAPSHOTS
     )
     spacing: Literal["even", "log"] = setting("even", "How `snapshots` are spread over the tokens.")
-    every: str | None = setting(None, "The step between snapshots, such as '1 month' or '20k tokens'.")
+    every: str | None = setting(None, 'The step between snapshots, such as "1 month" or "20k tokens".')
     full_snapshots: int | None = setting(
         None,
         f"How many snapshots are stored and get every measure; all of up to {ALL_IN_FULL}, and "

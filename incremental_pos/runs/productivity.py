@@ -79,7 +79,7 @@ def productivity(run: StoredRun, numbers: Sequence[int], written: Sequence[str])
 def _frames(run: StoredRun, written: Sequence[str]) -> list[list[Slot]]:
     frames = [[run.slot(text) for text in frame.split("|")] for frame in written]
     if any(slot == ([], []) for frame in frames for slot in frame):
-        raise SettingError("A frame needs a word beside its _, as in 'the _'.")
+        raise SettingError('A frame needs a word beside its _, as in "the _".')
     slots = [slot for frame in frames for slot in frame]
     if any(slots.count(slot) > 1 for slot in slots):
         raise SettingError(f"The frames {written[0]!r} and {written[1]!r} must differ.")

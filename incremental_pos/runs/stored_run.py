@@ -211,7 +211,7 @@ class StoredRun:
     def slot(self, text: str) -> tuple[list[str], list[str]]:
         """The words before and after the _ in a text such as "look at the _"."""
         if len(sides := _SLOT.split(text)) != 2:
-            raise SettingError(f"{text!r} must be words, one of them _, as in 'look at the _'.")
+            raise SettingError(f'{text!r} must be words, one of them _, as in "look at the _".')
         return self.words(sides[0]), self.words(sides[1])
 
     def word(self, written: str) -> str:

@@ -32,7 +32,7 @@ class Limit:
         elif all(when.endswith("tokens") for when in whens):
             points = tuple(converter.structure(when.removesuffix("tokens"), float) for when in whens)
         else:
-            raise ValueError("write '100@1;6 .. 900@3;0' or '100@0 tokens .. 900@50000 tokens'")
+            raise ValueError('write "100@1;6 .. 900@3;0" or "100@0 tokens .. 900@50000 tokens"')
         if sorted(set(points)) != list(points) or not all(map(math.isfinite, points + values)):
             raise ValueError("each point must be finite, and later than the one before")
         return cls(values, points, by_age)
