@@ -82,9 +82,12 @@ def text_width(text: str) -> float:
 
 def as_chart(spec: Spec) -> Chart:
     import altair as alt
+    from altair.utils.schemapi import debug_mode
 
-    # The table is attached afterwards, since Altair would validate its rows one by one.
-    chart = alt.Chart.from_dict(legible(spec | {"data": {"values": []}}))
+    # Altair validates a chart when it is shown or saved. Here it would validate every part, and every row.
+    kind = alt.FacetChart if "facet" in spec else alt.LayerChart if "layer" in spec else alt.Chart
+    with debug_mode(False):
+        chart = kind.from_dict(legible(spec | {"data": {"values": []}}), validate=False)
     chart.data = legible(spec["data"])
     chart.title = legible(spec.get("title", alt.Undefined))  # As plain text, for callers to extend.
     return chart
