@@ -1,6 +1,6 @@
 """What a report asks its readers to cite."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from incremental_pos.corpus.inventory import CHILDES_DB, is_from_childes_db
 from incremental_pos.learners.registry import BUILT_IN, LEARNERS
@@ -20,10 +20,10 @@ _OURS_IN_0_1 = ("frequent_frames", "flexible_frames")
 _NOT_PUBLISHED = "In version 0.1 this was a design of our own, so don't cite it as the published model"
 
 
-def references(study: Study, version: str) -> list[str]:
-    """For the learners that were run by this version of the software, and for their input."""
-    cited = [f"The software: incremental-pos {version}"]
-    for learner in dict.fromkeys(curve.learner for curve in study.curves):
+def references(study: Study, versions: Sequence[str]) -> list[str]:
+    """For the learners and their input. `versions` has the software's, for each of the study's curves."""
+    cited = [f"The software: incremental-pos {' and '.join(dict.fromkeys(versions))}"]
+    for learner, version in zip((curve.learner for curve in study.curves), versions, strict=True):
         if learner == BUILT_IN:
             cited += [f"{what}: {paper}" for what, paper in _BUILT_IN.items()]
         elif source := source_of(learner, version):

@@ -25,6 +25,8 @@ class Figures:
         self._study, self._scopes = study, list(scopes)
         self._by_axis = {"age": study, "tokens": with_start}
         self.axes = [x for x in curves.axes_of(study) if x in self._by_axis]
+        self.replayed = with_start.shows_start
+        self.shows_start = self.replayed or crowd_the_start(study.curves[0].positions["tokens"].tolist())
         self.variants: dict[str, dict[str, Spec]] = {}
         if len(study.conditions()) <= MOST_LINES:
             self._add_with_start("curves", lambda own, scope, x: curves.learning_curve(own, None, scope, x))
@@ -51,8 +53,7 @@ class Figures:
         """An axis of age hides the first day, so it has one of tokens beside it, if that shows the start."""
         self._add(name, draw)
         study = self._by_axis["tokens"]
-        shows_start = study.shows_start or crowd_the_start(study.curves[0].positions["tokens"].tolist())
-        if shows_start and self._by_axis.keys() == set(self.axes):
+        if self.shows_start and self._by_axis.keys() == set(self.axes):
             self._add(f"{name} start", lambda _, scope, __: draw(study, scope, "tokens"), axes=["age"])
 
     def _add(self, name: str, draw: Draw, scopes: Iterable[str] = (), axes: Iterable[str] = ()) -> None:

@@ -1,12 +1,12 @@
 """The reports: of one run, of several, and of a sweep."""
 
 import logging
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from incremental_pos import __version__
 from incremental_pos.ages import format_age
 from incremental_pos.errors import SettingError
 from incremental_pos.evaluation.measures import label_of
@@ -84,11 +84,12 @@ def _development(study: Study) -> dict[str, Any]:
     figures = Figures(study, with_start, scopes)
     figures.add_those_of_a_run()
     state = {metric: value for scope, metric, value in run.points[run.stored[-1]].curve if scope == "state"}
-    return _shared(study, figures, scopes, record["versions"]) | {
+    return _shared(study, figures, scopes, [record["versions"]]) | {
         "title": children_of(record["inventory"]) or "Learning report",
         "learner": "" if learner == BUILT_IN else learner,
         "in_use": state.get("categories_in_use"),
         "record": record,
+        "last": run.points[-1],
         "snapshots": len(run.snapshots),
         "notice": "" if run.finished else run.unfinished_notice().replace(f" in {run.path}", ""),
         "tag_terms": {label_of(metric): meaning(metric) for metric in usual_tag_metrics(run)},
@@ -108,26 +109,47 @@ def _comparison(study: Study, sweep: Mapping[str, Any]) -> dict[str, Any]:
     ]
     figures = Figures(study, study.with_start() if len(study.runs) <= MOST_LINES else study, scopes)
     figures.add_those_of_a_comparison(factors)
-    versions = sweep.get("versions", {"incremental-pos": __version__})
+    versions = [run.record["versions"] for run in study.runs] or [sweep["versions"]] * len(study.curves)
     children = study.children if 1 < len(study.children) <= MOST_CHILDREN else []
-    learners = {name: {curve.learner for curve in group} for name, group in conditions.items()}
+    releases = [each["incremental-pos"] for each in versions]
+    notes = [tagging_note(study.curves), _releases_note(study, releases)]
     return _shared(study, figures, scopes, versions) | {
         "factors": factors,
         "is_sweep": bool(sweep),
         "failed": sweep.get("failed", []),
-        "notes": [*filter(None, [tagging_note(study.curves)]), *identical_notes(conditions)],
+        "notes": [*filter(None, notes), *identical_notes(conditions)],
         "differences": {scope: tables.differences(study, scope) for scope in scopes},
         "children": {c: {scope: tables.last_scores(study, scope, c) for scope in scopes} for c in children},
-        "learners": [
-            {"name": setting_tables.learner_name(learner)}
-            | {"source": credits.source_of(learner, versions["incremental-pos"])}
-            | {"conditions": [name for name, own in learners.items() if learner in own]}
-            for learner in dict.fromkeys(curve.learner for curve in study.curves)
-        ],
+        "learners": _learners(study, releases),
     }
 
 
-def _shared(study: Study, figures: Figures, scopes: list[str], versions: Mapping[str, str]) -> dict[str, Any]:
+def _releases_note(study: Study, releases: Sequence[str]) -> str:
+    runs = defaultdict(list)
+    for curve, release in zip(study.curves, releases, strict=True):
+        runs[release].append(curve.levels.get("run", ""))
+    listed = "; ".join(f"{release} ({', '.join(dict.fromkeys(names))})" for release, names in runs.items())
+    if len(runs) == 1:
+        return ""
+    return f"Different versions made these runs, so they may differ in more than their settings: {listed}"
+
+
+def _learners(study: Study, releases: Sequence[str]) -> list[dict[str, Any]]:
+    release_of = dict(zip(study.curves, releases, strict=True))
+    used_in: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    for name, group in study.conditions().items():
+        for curve in group:
+            used_in[curve.learner, credits.source_of(curve.learner, release_of[curve])][name] = None
+    return [
+        {"name": setting_tables.learner_name(learner), "source": source, "conditions": list(names)}
+        for (learner, source), names in used_in.items()
+    ]
+
+
+def _shared(
+    study: Study, figures: Figures, scopes: list[str], versions: Sequence[Mapping[str, str]]
+) -> dict[str, Any]:
+    """`versions` has those of the software and its libraries, for each of the study's curves."""
     ages = [age for curve in study.curves for age in curve.positions.get("age", ()) if age >= 0]
     span = dict.fromkeys(format_age(age, days=True) for age in (min(ages), max(ages))) if ages else []
     return {
@@ -135,9 +157,11 @@ def _shared(study: Study, figures: Figures, scopes: list[str], versions: Mapping
         "scopes": {scope: curves.SCOPE_NAMES[scope] for scope in scopes},
         "axes": figures.axes,
         "figures": figures.variants,
+        "replayed": figures.replayed,
+        "shows_start": figures.shows_start,
         "subject": {"name": study.subject, "ages": list(span)},
         "finals": {scope: tables.last_scores(study, scope) for scope in scopes},
         "inventories": tables.inputs(study),
-        "versions": versions,
-        "references": credits.references(study, versions["incremental-pos"]),
+        "versions": dict.fromkeys(f"{name} {number}" for each in versions for name, number in each.items()),
+        "references": credits.references(study, [each["incremental-pos"] for each in versions]),
     }

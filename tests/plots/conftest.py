@@ -59,32 +59,42 @@ def untagged():
     rng = random.Random(1)
     words = [f"w{number}" for number in range(900)]
     # This preset has all its categories from the start, even for words that fall by chance.
-    return learn([rng.choices(words, k=5) for _ in range(1500)], snapshots=1, categories=500, preset="joined")
+    return learn([rng.choices(words, k=5) for _ in range(1500)], snapshots=1, categories=250, preset="joined")
 
 
 @pytest.fixture(scope="session")
-def browser():
+def tab():
+    """One for all the tests, since a new one compiles the charts' script again."""
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         pytest.skip("Chromium is not on the PATH")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        # No page is open for long enough to repay optimising its script.
+        options = ["--disable-gpu", "--js-flags=--no-opt --no-maglev"]
+        yield playwright.chromium.launch(executable_path=program, args=options).new_page(offline=True)
 
 
 @pytest.fixture
-def open_page(browser):
+def open_page(tab):
     """Opens a file, and fails the test on any message in the console or request for anything else."""
-    context, complaints = browser.new_context(offline=True), []
+    addresses, complaints = [], []
 
     def opened(path, width=1280):
-        page = context.new_page()
-        page.set_viewport_size({"width": width, "height": 800})
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(str(error)))
-        page.on("request", lambda request: request.url == path.as_uri() or complaints.append(request.url))
-        page.goto(path.as_uri())
-        return page
+        addresses.append(path.as_uri())
+        tab.set_viewport_size({"width": width, "height": 800})
+        tab.goto(path.as_uri())
+        return tab
 
+    listeners = {
+        "console": lambda message: complaints.append(message.text),
+        "pageerror": lambda error: complaints.append(str(error)),
+        "request": lambda request: request.url in addresses or complaints.append(request.url),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
     yield opened
-    context.close()
+    tab.goto("about:blank")
+    tab.emulate_media(media="null")
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert complaints == []

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from attrs import evolve
 
-from incremental_pos import IncrementalPosError, Utterance, learn, plots, read
+from incremental_pos import IncrementalPosError, Utterance, learn, plots
 from incremental_pos.plots.axes import development_axis
 from incremental_pos.plots.snapshot_view import SnapshotView
 from incremental_pos.plots.start import early_views
@@ -119,19 +119,6 @@ def test_nouns_verbs_and_the_child_show_their_tables(run):
 )
 def test_a_tag_is_named_in_the_light_of_its_set(tags, titles):
     assert list(map(TagNames(tags.split()).title, tags.split())) == titles
-
-
-def test_without_tags_the_maps_legend_fits_its_age(transcripts, tmp_path):
-    run = learn(
-        [utterance.words for utterance in read(transcripts)], categories=15, snapshots=3, spacing="log"
-    )
-    snapshot, legend = (
-        run.snapshots[0],
-        [t for t in texts(plots.word_map(run, snapshot=0), tmp_path) if ": " in t],
-    )
-    assert legend
-    for number, words in (entry.split(": ") for entry in legend):
-        assert words.split(", ") == snapshot.members(int(number), 3)
 
 
 def test_many_categories_have_room_for_their_numbers(tmp_path):

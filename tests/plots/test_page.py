@@ -1,14 +1,17 @@
 """The reports, in headless Chromium."""
 
+import json
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from incremental_pos import Utterance, learn, load, plots
+from incremental_pos import Utterance, __version__, learn, load, plots, read
 from incremental_pos.ages import format_age
 from incremental_pos.plots import timeline
 
+FORMAT_1 = Path(__file__).parents[1] / "runs/stored/format-1/run"
 A4_HEIGHT = 1047  # In pixels, within the margins.
 FROM_THE_TOP = """labels => labels
     .sort((a, b) => a.getBoundingClientRect().y - b.getBoundingClientRect().y)
@@ -159,6 +162,16 @@ def test_one_untagged_undated_snapshot_of_many_categories(untagged, report_of):
     assert "Substitutable recall" in page.text_content("[data-figure=curves]")
 
 
+def test_without_tags_the_maps_legend_follows_the_slider(transcripts, report_of):
+    run = learn([utterance.words for utterance in read(transcripts)], snapshots=2, spacing="log")
+    page = report_of(run)
+    fill(page, "#slider", 0)
+    legend = page.locator("[data-figure=map] .role-legend-label text").all_text_contents()
+    named = dict(entry.split(": ") for entry in legend if ": " in entry)
+    first, last = ({n: ", ".join(each.members(int(n), 3)) for n in named} for each in run.snapshots)
+    assert named == first != last
+
+
 def test_scores_of_a_few_tagged_tokens_say_so(tmp_path):
     utterances = [Utterance(["a", "b"], None if number % 4 else ["x", "y"]) for number in range(40)]
     page = plots.write_report(learn(utterances, categories=2, snapshots=1), tmp_path / "report.html")
@@ -219,13 +232,32 @@ def test_unlike_learners_are_compared_on_what_they_share(run, transcripts, repor
     assert {(row["line"], row["series"]) for row in drawn} == {("ours", 1)}
 
 
-def test_the_page_says_what_it_leaves_out(run, report_of, monkeypatch):
+def test_an_unfinished_run_says_how_far_it_got_and_what_the_page_leaves_out(
+    run, report_of, tmp_path, monkeypatch
+):
+    copy = shutil.copytree(run.path, tmp_path / "run")
+    for file in copy.glob("snapshots/000[45].*"):
+        file.unlink()
+    (copy / "run.json").write_text(json.dumps(run.record | {"finished": False}))
     monkeypatch.setattr(timeline, "_MOST_FRAMES", 3)
     monkeypatch.setattr(timeline, "_MOST_WORD_FRAMES", 60)
-    page, last = report_of(run), run.at()
-    assert "3 of the 6 snapshots" in page.inner_text("#development")
-    fill(page, "#search", last.words[last.counts.argmin()])
+    page, last = report_of(copy), run.snapshots[3]
+    assert f"from {last.tokens:,} tokens in {run.points[3].utterances:,} utterances" in page.inner_text(
+        ".lede"
+    )
+    assert "it has 4 of 6 snapshots" in page.inner_text("main")
+    assert "3 of the 4 snapshots" in page.inner_text("#development")
+    page.fill("#search", last.words[last.counts.argmin()])
     assert "not among the 20 words" in page.inner_text("#word")
+
+
+def test_a_run_of_the_first_release_opens_and_is_told_apart(run, report_of, tmp_path):
+    page, last = report_of(FORMAT_1), load(FORMAT_1).at()
+    assert shown_categories(page) == {c: last.members(c) for c in set(last.word_categories.tolist())}
+    assert "no tree of categories" in page.inner_text("#development")
+    both = plots.write_report({"new": run, "old": FORMAT_1}, tmp_path / "both.html").read_text("utf-8")
+    assert f"more than their settings: {__version__} (new); 0.1.0 (old)" in both
+    assert f"The software: incremental-pos {__version__} and 0.1.0" in both
 
 
 def test_runs_are_compared(run, limited, untagged, report_of):

@@ -4,22 +4,32 @@ import sys
 import pytest
 
 from incremental_pos import IncrementalPosError, learn, plots
+from incremental_pos.cli import main
 from incremental_pos.plots import credits
 from incremental_pos.plots.renderer import RendererError
 from incremental_pos.plots.study import Study
 
 
-def command(folder, *arguments, **options):
-    line = [sys.executable, "-m", "incremental_pos", *map(str, arguments)]
-    return subprocess.run(line, cwd=folder, capture_output=True, text=True, **options)
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs the command line in this process, in the test's folder."""
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["incremental-pos", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return subprocess.CompletedProcess(arguments, ended.value.code, *capsys.readouterr())
+
+    monkeypatch.chdir(tmp_path)
+    return call
 
 
-def test_learning_writes_a_report_and_never_leaves_a_stale_one(transcripts, tmp_path):
+def test_learning_writes_a_report_and_never_leaves_a_stale_one(transcripts, tmp_path, command):
     learning = ["learn", transcripts, "--out", "run", "--snapshots", 2]
-    assert "report.html" in command(tmp_path, *learning).stderr
+    assert "report.html" in command(*learning).stderr
     assert "Synthetic data" in (tmp_path / "run/curve.svg").read_text("utf-8")
     assert str(transcripts.parent) not in (tmp_path / "run/report.html").read_text("utf-8")
-    assert command(tmp_path, *learning, "--overwrite", "--no-report").returncode == 0
+    assert command(*learning, "--overwrite", "--no-report").returncode == 0
     assert not {"report.html", "curve.svg"} & {path.name for path in (tmp_path / "run").iterdir()}
 
 
@@ -30,7 +40,8 @@ def test_a_run_ends_well_under_a_limit_on_virtual_memory(transcripts, tmp_path):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30))
 
-    done = command(tmp_path, "learn", transcripts, "--out", "run", "--snapshots", 2, preexec_fn=limit)
+    line = [sys.executable, "-m", "incremental_pos", "learn", transcripts, "--out", "run", "--snapshots", "2"]
+    done = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True, preexec_fn=limit)
     assert done.returncode == 0 and "Fatal" not in done.stderr
     assert "curve.svg could not be drawn" in done.stderr and "ulimit -v" in done.stderr
     assert (tmp_path / "run/report.html").exists() and not (tmp_path / "run/curve.svg").exists()
@@ -47,16 +58,16 @@ def test_a_report_with_no_renderer_keeps_its_words_and_numbers(run, tmp_path, mo
     assert page.locator(".category").count() == run.at().state_metrics()["categories_in_use"]
 
 
-def test_a_report_replaces_only_an_earlier_report(run, report, tmp_path):
+def test_a_report_replaces_only_an_earlier_report(run, report, tmp_path, command):
     assert plots.write_report(run.path, report) == report
     (tmp_path / "notes.html").write_text("<!doctype html><title>My notes on incremental-pos</title>")
-    refused = command(tmp_path, "report", run.path, "--out", "notes.html")
+    refused = command("report", run.path, "--out", "notes.html")
     assert refused.returncode == 2 and "notes.html exists" in refused.stderr
     assert "My notes" in (tmp_path / "notes.html").read_text()
 
 
-def test_a_comparison_has_a_name_of_its_own(run, limited, tmp_path):
-    assert command(tmp_path, "report", run.path, limited.path).stdout == "comparison.html\n"
+def test_a_comparison_has_a_name_of_its_own(run, limited, command):
+    assert command("report", run.path, limited.path).stdout == "comparison.html\n"
 
 
 OTHERS = {
@@ -79,7 +90,7 @@ def test_a_saved_chart_replaces_only_an_earlier_chart(tmp_path, ending):
 
 
 def test_each_learner_and_input_is_credited(run, tmp_path):
-    ours = " ".join(credits.references(Study.of(run), "0.2.0"))
+    ours = " ".join(credits.references(Study.of(run), ["0.2.0"]))
     assert all(name in ours for name in ("Cassani", "Maron", "Yatbaz", "Razdan")) and "Sanchez" not in ours
 
     rows = "".join(f"{number},the dog sees a cat,MOT,1,24.0,Ada\n" for number in range(40))
@@ -89,9 +100,9 @@ def test_each_learner_and_input_is_credited(run, tmp_path):
     page = plots.write_report(rival).read_text("utf-8")
     assert page.count("Sanchez") == 1 and "Mintz" in page and "Yatbaz" not in page
     assert "<td>title or comment</td><td>1</td>" in page
-    assert "Mintz" not in " ".join(credits.references(Study.of(rival), "0.1.0"))
+    assert "Mintz" not in " ".join(credits.references(Study.of(rival), ["0.1.0"]))
 
 
-def test_a_folder_that_is_no_run_is_named(tmp_path):
-    refused = command(tmp_path, "report", "nowhere")
+def test_a_folder_that_is_no_run_is_named(command):
+    refused = command("report", "nowhere")
     assert refused.returncode == 2 and "nowhere is not a run" in refused.stderr
