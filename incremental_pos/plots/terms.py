@@ -9,7 +9,8 @@ _PLAINLY = {
     "type_many_to_one": "Many-to-one with each word counted once, however rare or common it is",
     "substitutable_precision": "How often two words of one category also stand between the same two words. "
     "It is low for any learner",
-    "substitutable_recall": "How often two words that stand between the same two words share a category",
+    "substitutable_recall": "How often two words that stand between the same two words share a category. "
+    "The baseline is often higher, since it puts most words in one, so read this beside precision",
     "word_prediction": "How well the category guessed from its neighbours predicts a hidden word: 1 if the "
     "word is that category's commonest, ½ if its second, and so on",
     "informedness": "The share of a tag's tokens that the categories take for that tag, less the share of "
