@@ -175,8 +175,8 @@ def simulate(
     folder = run.folder.path if isinstance(run, StoredRun) else None if run is None else Path(run)
     done = run_simulation(Path(file), Path(out), folder, at, scheduler, workers)
     if report:
-        from incremental_pos.plots.saving import save_spec
+        from incremental_pos.plots.saving import save_or_warn
         from incremental_pos.plots.trials import trials_spec
 
-        save_spec(trials_spec(done), done.figure_path)
+        save_or_warn(trials_spec(done), done.figure_path)
     return done

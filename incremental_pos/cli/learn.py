@@ -88,12 +88,8 @@ def learn_and_summarise(
     notify(f"The run is in {out}, and its learning curve in {out / 'curve.csv'}.")
     if not no_report:
         from incremental_pos.plots import write_report
-        from incremental_pos.plots.renderer import RendererError
         from incremental_pos.plots.saving import write_first_chart
 
-        try:
-            if trajectory.points[-1].curve:
-                write_first_chart(trajectory)
-        except RendererError as error:
-            notify(f"Warning: {error}")
+        if trajectory.points[-1].curve:
+            write_first_chart(trajectory)
         notify(f"Open {write_report(trajectory)} in a browser to see the learner develop.")

@@ -30,7 +30,7 @@ class Reproduction:
 
     def write(self, out: str | PathLike[str], figure_format: str = "svg") -> None:
         """Into a new or empty folder, so that no file of an earlier result can pass for one of this."""
-        from incremental_pos.plots.saving import save_spec
+        from incremental_pos.plots.saving import save_or_warn
 
         folder = Path(out)
         prepare_folder(folder)
@@ -38,7 +38,7 @@ class Reproduction:
             write_table(folder / f"{name}.csv", list(table.columns), _rows(table))
         write_json(folder / RECORD, self.record | {"versions": versions({})}, indent=1)
         for name, spec in self.figures.items():
-            save_spec(spec, folder / f"{name}.{figure_format}")
+            save_or_warn(spec, folder / f"{name}.{figure_format}")
 
 
 def prepare_folder(folder: Path) -> None:

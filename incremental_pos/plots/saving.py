@@ -1,5 +1,6 @@
 """Charts as files. Nothing here uses the network."""
 
+import logging
 from os import PathLike
 from pathlib import Path
 
@@ -21,16 +22,24 @@ def save(chart: Chart, path: str | PathLike[str]) -> Path:
 
     It replaces a chart that was saved earlier, and refuses to replace any other file.
     """
-    return save_spec(chart.to_dict(), Path(path))
+    return _save_spec(chart.to_dict(), Path(path))
 
 
-def write_first_chart(run: StoredRun) -> Path:
+def write_first_chart(run: StoredRun) -> None:
     """The learning curves, beside the run's tables. An axis of age would hide log-spaced snapshots."""
     x = "tokens" if crowd_the_start([point.tokens for point in run.points]) else None
-    return save_spec(learning_curve(Study.of(run), None, None, x), run.folder.chart_path)
+    save_or_warn(learning_curve(Study.of(run), None, None, x), run.folder.chart_path)
 
 
-def save_spec(spec: Spec, path: Path) -> Path:
+def save_or_warn(spec: Spec, path: Path) -> None:
+    """For a figure beside a job's results, which ends well even where the renderer can't run."""
+    try:
+        _save_spec(spec, path)
+    except RendererError as error:
+        logging.getLogger("incremental_pos").warning("Warning: %s", error)
+
+
+def _save_spec(spec: Spec, path: Path) -> Path:
     check_replaceable(path)
     try:
         return write(path, _drawn(legible(spec), path))

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from incremental_pos import IncrementalPosError, learn, plots
+from incremental_pos import IncrementalPosError, learn, plots, simulate
 from incremental_pos.cli import main
 from incremental_pos.plots import credits
 from incremental_pos.plots.renderer import RendererError
@@ -47,15 +47,24 @@ def test_a_run_ends_well_under_a_limit_on_virtual_memory(transcripts, tmp_path):
     assert (tmp_path / "run/report.html").exists() and not (tmp_path / "run/curve.svg").exists()
 
 
-def test_a_report_with_no_renderer_keeps_its_words_and_numbers(run, tmp_path, monkeypatch, open_page, caplog):
-    def refuse():
-        raise RendererError("the renderer can't run")
+def refuse(*_, **__):
+    raise RendererError("the renderer can't run")
 
+
+def test_a_report_with_no_renderer_keeps_its_words_and_numbers(run, tmp_path, monkeypatch, open_page, caplog):
     monkeypatch.setattr("incremental_pos.plots.report.vega_script", refuse)
     page = open_page(plots.write_report(run, tmp_path / "report.html"))
     assert "report.html could not be drawn" in caplog.text
     assert "The charts could not be drawn" in page.inner_text("main")
     assert page.locator(".category").count() == run.at().state_metrics()["categories_in_use"]
+
+
+def test_a_simulation_with_no_renderer_ends_well(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("incremental_pos.plots.saving.vl_convert", refuse)
+    design = 'participants = 2\n[exposure]\nstrings = ["a b"]\n[test]\nheard = ["a b"]\nnew = ["b a"]'
+    (tmp_path / "design.toml").write_text(design)
+    simulate(tmp_path / "design.toml", tmp_path / "out", workers=1)
+    assert "figure.svg could not be drawn" in caplog.text and (tmp_path / "out/trials.csv").exists()
 
 
 def test_a_report_replaces_only_an_earlier_report(run, report, tmp_path, command):

@@ -9,11 +9,11 @@ function wordButtons(words, followed) {
   return words.map((word) => Object.assign(button(word), { dir: "auto" }));
 }
 
-function tagOf({ tag, purity }) {
+function tagOf({ tag, purity }, ofWhat = "") {
   if (tag === null) return [];
   const title = tagNames.has(tag) ? `${tagNames.get(tag)} (${tag})` : tag;
   const name = Object.assign(element("span", "tag", tagNames.get(tag) ?? tag), { title });
-  return [name, element("span", "purity", percent(purity))];
+  return [name, element("span", "purity", percent(purity), ofWhat)];
 }
 
 function categoryCards(index, followed) {
@@ -39,7 +39,7 @@ function wordFacts(index, followed) {
   if (!entry) return [element("p", "verdict", index < first ? "Not known yet." : "Forgotten at this point."), ...firsts];
   const category = categoryIn(timeline.frames[index], entry.category);
   return [
-    fact("Category", element("b", "", entry.category < 0 ? "None" : `${entry.category}`), ...tagOf(category)),
+    fact("Category", element("b", "", entry.category < 0 ? "None" : `${entry.category}`), ...tagOf(category, " of its tokens")),
     category.size && fact("Its commonest words", ...wordButtons(category.words.slice(0, 7), followed)),
     timeline.dimensions && fact("Nearest common words", ...wordButtons(entry.neighbours, followed)),
     fact("Count", number(entry.count)),
