@@ -22,7 +22,7 @@ AWKWARD = [
 
 @pytest.fixture(scope="session")
 def transcripts(tmp_path_factory):
-    return write_synthetic(tmp_path_factory.mktemp("corpus") / "Robin", utterances=3000, child="Robin")
+    return write_synthetic(tmp_path_factory.mktemp("corpus") / "Robin", utterances=1500, child="Robin")
 
 
 @pytest.fixture(scope="session")
@@ -70,7 +70,7 @@ def tab():
         pytest.skip("Chromium is not on the PATH")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         # No page is open for long enough to repay optimising its script.
-        options = ["--disable-gpu", "--js-flags=--no-opt --no-maglev"]
+        options = ["--disable-gpu", "--renderer-process-limit=1", "--js-flags=--no-opt --no-maglev"]
         yield playwright.chromium.launch(executable_path=program, args=options).new_page(offline=True)
 
 

@@ -14,6 +14,19 @@ AT_REST = """new Promise((done) => {
 _ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 _KEYS = {"Tab": "\ue004", "Enter": "\ue007", "Home": "\ue011"}
 _NARROWEST_WINDOW = 500  # In Firefox. A narrower page goes in a frame.
+_FIREFOX_SETTINGS = {
+    "marionette.port": 0,
+    "browser.download.folderList": 2,
+    "browser.download.alwaysOpenPanel": False,
+    "browser.sessionhistory.max_total_viewers": 0,  # So Back loads the page again, which is the hard case.
+    # These only save time.
+    "dom.ipc.processPrelaunch.enabled": False,
+    "extensions.webextensions.remote": False,
+    "fission.autostart": False,
+    "javascript.options.ion": False,
+    "layout.frame_rate": 20,
+    "ui.prefersReducedMotion": 1,
+}
 
 
 def wait_for(found, seconds=60):
@@ -67,12 +80,7 @@ class Firefox:
     @contextmanager
     def started(cls, program, folder):
         (downloads := folder / "downloads").mkdir()
-        settings = {
-            "marionette.port": 0,
-            "browser.download.folderList": 2,
-            "browser.download.dir": str(downloads),
-        }
-        settings |= {"browser.download.alwaysOpenPanel": False, "browser.sessionhistory.max_total_viewers": 0}
+        settings = _FIREFOX_SETTINGS | {"browser.download.dir": str(downloads)}
         lines = (f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in settings.items())
         (folder / "user.js").write_text("".join(lines))
         command = [program, "--headless", "--marionette", "--offline", "--no-remote", "--profile", folder]

@@ -7,7 +7,7 @@ import pytest
 
 from tests.plots.readers import Chromium, Firefox
 
-FIRST_AGE, LAST_AGE = "1;06.00", "3;05.03"
+FIRST_AGE, LAST_AGE = "1;06.00", "3;05.01"
 # Text in a chart that has been scaled down is smaller than its style says.
 TEXT_SIZES = """[...document.querySelectorAll("body *")]
     .filter((part) => part.checkVisibility() && [...part.childNodes].some((n) => n.data?.trim()))
