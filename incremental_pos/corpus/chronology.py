@@ -53,9 +53,10 @@ def _name_after_files(transcripts: list[Transcript]) -> None:
     """Tables with ages and no names may each be another child's."""
     files = _grouped((t for t in transcripts if not t.child and t.age_from), lambda t: t.file)
     stems = [PurePath(file).name.partition(".")[0] for file in files]
+    uses = Counter(stems)
     for stem, file in zip(stems, files, strict=True) if len(files) > 1 else ():
         for transcript in files[file]:
-            transcript.child = spell(stem if stems.count(stem) == 1 else file, True)
+            transcript.child = spell(stem if uses[stem] == 1 else file, True)
 
 
 def _tell_apart(transcripts: list[Transcript], mark: Callable[[Transcript], Any]) -> None:
