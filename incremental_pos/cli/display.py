@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from incremental_pos.ages import format_age
+from incremental_pos.corpus.inventory import printable
 
 if TYPE_CHECKING:
     from incremental_pos.corpus.selection import Selection
@@ -39,11 +40,6 @@ def notify(message: str) -> None:
 
 def show(line: str = "") -> None:
     print(printable(line))
-
-
-def printable(text: str) -> str:
-    """A terminal would obey control characters in a word."""
-    return "".join(f"\\x{ord(c):02x}" if c < " " or "\x7f" <= c <= "\x9f" else c for c in text)
 
 
 def open_run(run: Path, learner: str | None) -> "StoredRun":

@@ -1,6 +1,7 @@
 """The account of a reading: what was read, what was left out and why, and what to cite."""
 
 import logging
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -26,8 +27,8 @@ def some(names: Sequence[str], most: int = 5) -> str:
 
 
 def printable(text: str) -> str:
-    """A control character in a name would be a command to the terminal."""
-    return "".join(character if character.isprintable() else "?" for character in text)
+    """A terminal would obey control characters, and a file's name may hold bytes that are no UTF-8."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], text)
 
 
 @define
@@ -56,7 +57,7 @@ class Inventory:
             else:
                 self.warnings.append(message)
 
-    def review(self) -> None:
+    def warn_of_tags(self) -> None:
         """Warns of what shows only once everything has been read."""
         for child, transcripts in self._by_child().items():
             all_counts = [self.counts[transcript] for transcript in transcripts]

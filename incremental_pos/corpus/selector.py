@@ -139,7 +139,7 @@ class Selector:
 
     def finish(self, inventory: Inventory, place: str) -> None:
         """A selection that matches nothing is more likely a slip than a wish."""
-        self._review_tags(inventory)
+        self._check_tags(inventory)
         all_counts = inventory.counts.values()
         absent = set(map(str.upper, self.selection.speakers))
         absent -= {"ALL", *((code or "").upper() for code, _ in self.exclusions)}
@@ -156,13 +156,13 @@ class Selector:
             raise InputError(f"No utterances of {place} are selected. {missing}")
         inventory.warn(f"No utterances of {place} are left ({reasons}). --speakers all takes every speaker.")
 
-    def _review_tags(self, inventory: Inventory) -> None:
+    def _check_tags(self, inventory: Inventory) -> None:
         unmapped = inventory.unmapped_tags = self.tag_map.unmapped.copy()
         tagged = sum(counts.tagged_tokens for counts in inventory.counts.values())
         if self.tag_map.source and 0 < unmapped.total() == tagged:
             tags = some(sorted(unmapped))
             raise self.tag_map.source.refusal(f"its first column has none of the input's tags ({tags})")
-        inventory.review()
+        inventory.warn_of_tags()
         if unchecked := sorted(self.tag_map.unchecked_languages):
             inventory.warn(
                 f"Tags differ in meaning between languages, and have not been checked for {some(unchecked)}. "

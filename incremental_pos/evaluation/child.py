@@ -15,17 +15,17 @@ ANSWER = np.dtype(
     [
         ("tokens", "i2"),
         ("known", "i2"),  # How many of its words the learner knew.
-        ("has_rival", "?"),  # Whether its words have another order,
+        ("has_other_order", "?"),  # Whether its words have another order,
         ("has_new_pair", "?"),  # and whether two heard words stand in it as they never did in the input.
         ("bits", "f4", len(MODELS)),  # The surprisal of its known words and its end.
-        ("wins", "f2", len(MODELS)),  # 1 if it was less surprising than its rival, and a half for a tie.
+        ("wins", "f2", len(MODELS)),  # 1 if it was less surprising than the other order; a tie is half.
     ]
 )
 _TIE = 1e-4  # Bits. The same chances, summed in another order, differ by less.
 
 
 def answers(lengths: np.ndarray, known: np.ndarray, surprisals: Surprisals) -> np.ndarray:
-    """From the scores of utterances of these lengths, each followed by its rival in another order.
+    """From the scores of utterances of these lengths, each followed by itself in another order.
 
     All unknown words have one share of the probability between them, so none has a surprisal of its own.
     That share is largest in a young or forgetful learner, which would look the least surprised if they
@@ -41,8 +41,8 @@ def answers(lengths: np.ndarray, known: np.ndarray, surprisals: Surprisals) -> n
             found["bits"][:, model] = found["wins"][:, model] = np.nan
             continue
         found["bits"][:, model] = np.add.reduceat(np.where(counted, bits, 0), firsts)[::2]
-        real, rival = np.add.reduceat(bits, firsts).reshape(-1, 2).T
-        found["wins"][:, model] = 0.5 + 0.5 * (real < rival - _TIE) - 0.5 * (rival < real - _TIE)
+        real, moved = np.add.reduceat(bits, firsts).reshape(-1, 2).T
+        found["wins"][:, model] = 0.5 + 0.5 * (real < moved - _TIE) - 0.5 * (moved < real - _TIE)
     return found
 
 
@@ -53,7 +53,8 @@ class ChildAnswers:
     rows: np.ndarray
 
     def tested(self, new_pair: bool) -> np.ndarray:
-        return self.rows["has_rival"] & self.rows["has_new_pair"] if new_pair else self.rows["has_rival"]
+        movable = self.rows["has_other_order"]
+        return movable & self.rows["has_new_pair"] if new_pair else movable
 
     def word_order(self, model: Model, new_pair: bool) -> float:
         wins = self.rows["wins"][:, MODELS.index(model)][self.tested(new_pair)]

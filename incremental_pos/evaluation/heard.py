@@ -19,9 +19,8 @@ class Column:
         held = len(self.values)
         size = held + len(more)
         if self.limit is not None:
-            self.values = np.concatenate([self.values, more], dtype=self.values.dtype)[
-                max(size - self.limit, 0) :
-            ]
+            joined = np.concatenate([self.values, more], dtype=self.values.dtype)
+            self.values = joined[max(size - self.limit, 0) :]
             return
         if self._room is None or size > len(self._room):
             self._room = np.empty(2 * size, self.values.dtype)

@@ -130,10 +130,8 @@ class Scorer:
         return {"categories": self._categories.values, "known": self._known.values}
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> None:
-        self._categories.values, self._known.values = (
-            np.array(arrays["categories"]),
-            np.array(arrays["known"]),
-        )
+        self._categories.values = np.array(arrays["categories"])
+        self._known.values = np.array(arrays["known"])
 
     def _scopes(self, answers: Answers) -> dict[str, ScoredTokens]:
         snapshot = answers.snapshot

@@ -41,10 +41,10 @@ class ChildScope:
             speech.positions[self._tested], curriculum.transcript_starts, settings.child_lag
         )
         real = take(speech.block, self._tested)[0]
-        moved, has_rival = with_a_word_moved(real, self._tested)
+        moved, has_other_order = with_a_word_moved(real, self._tested)
         self._items, self._lengths = _in_turn(real, moved), np.diff(real.starts)
         self._answers = np.zeros(len(speech), ANSWER)
-        self._answers["has_rival"][self._tested] = has_rival
+        self._answers["has_other_order"][self._tested] = has_other_order
         self._answers["has_new_pair"][self._tested] = has_new_pair(
             real, corpus.child.positions[self._tested], (gold.block for gold in corpus.blocks)
         )

@@ -31,9 +31,8 @@ class Uses(NamedTuple):
     def counts(self, words: pd.Index, chosen: np.ndarray) -> np.ndarray:
         """By word and frame, among the chosen uses."""
         rows = words.get_indexer(pd.Index(self.words[chosen], dtype=object))
-        return np.bincount((2 * rows + self.frames[chosen])[rows >= 0], minlength=2 * len(words)).reshape(
-            -1, 2
-        )
+        cells = 2 * rows + self.frames[chosen]
+        return np.bincount(cells[rows >= 0], minlength=2 * len(words)).reshape(-1, 2)
 
 
 def productivity(run: StoredRun, numbers: Sequence[int], written: Sequence[str]) -> Iterator[pd.DataFrame]:

@@ -282,10 +282,8 @@ class StoredRun:
 
         Unless `overwrite` is given, it replaces a file only if that holds vectors of this run.
         """
-        vectors, file = (
-            base.require(self.at(at, snapshot=snapshot), base.Vectors, "Exporting vectors"),
-            Path(path),
-        )
+        file = Path(path)
+        vectors = base.require(self.at(at, snapshot=snapshot), base.Vectors, "Exporting vectors")
         ours: Any = chain([vectors], map(self.snapshots.__getitem__, self.stored))
         if (
             file.exists()

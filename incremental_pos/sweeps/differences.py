@@ -61,10 +61,8 @@ def _paired(condition: Sequence[Curve], reference: Sequence[Curve], key: Key) ->
     own, other = (np.array([side[unit] for unit in shared]) for side in (ours, theirs))
     gaps = own[:, 0] - other[:, 0]
     gap, margin = map(float, Estimate.of(gaps, units)[:2])
-    (mean, scored), (reference_mean, reference_scored) = (
-        own.mean(axis=0).tolist(),
-        other.mean(axis=0).tolist(),
-    )
+    mean, scored = own.mean(axis=0).tolist()
+    reference_mean, reference_scored = other.mean(axis=0).tolist()
     numbers = gap, gap - margin, gap + margin, mean, reference_mean
     return Difference(*key, *numbers, len(shared), paired_by, not gaps.any(), scored, reference_scored)
 

@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 
+from incremental_pos.corpus.inventory import printable
+
 
 def run(*arguments, text=""):
     command = [sys.executable, "-m", "incremental_pos", "read", *map(str, arguments)]
@@ -18,10 +20,14 @@ def test_standard_input_with_repeated_options(chat):
     ]
 
 
+def test_only_what_cannot_be_shown_is_escaped():
+    assert printable("é\x1b\udcff می\u200cروم") == "é\\x1b\\udcff می\u200cروم"
+
+
 def test_summary(write, chat, tmp_path):
     write("a.cha", chat("*CHI:\tme .\n*MOT:\tyou .\n%mor:\tpro|you .", name="A\x1bda", corpus="Brown"))
     summary = run(tmp_path, "--summary").stdout
-    assert summary.splitlines()[1].split() == ["a.cha", "A?da", "2;00.00", "1", "1", "100.0%", "1", "1"]
+    assert summary.splitlines()[1].split() == ["a.cha", r"A\x1bda", "2;00.00", "1", "1", "100.0%", "1", "1"]
     assert "target child's own speech" in summary
     assert "Brown (1973)" in summary
 

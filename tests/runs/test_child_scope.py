@@ -31,9 +31,9 @@ def test_it_is_what_a_plain_loop_finds(transcripts, tmp_path):
     file = transcripts / "Synthetic-20.cha"
     file.write_text(file.read_text().replace("*CHI:\t", "*CHI:\tzug ", 5))  # A word that it never hears.
     heard, said = speech(transcripts)
-    rivals = with_a_word_moved(Block.of([u.words for u in said]), np.arange(len(said)))[0].utterances()
+    others = with_a_word_moved(Block.of([u.words for u in said]), np.arange(len(said)))[0].utterances()
     learner, words, pairs, rows = Learner(categories=12), set(), set(), []
-    for utterance, rival in zip(said, rivals, strict=True):
+    for utterance, other in zip(said, others, strict=True):
         for before in heard[learner.utterances : utterance.position]:
             learner.learn_one(before.words)
             words |= set(before.words)
@@ -41,7 +41,7 @@ def test_it_is_what_a_plain_loop_finds(transcripts, tmp_path):
         new = any({*pair} <= words and pair not in pairs for pair in pairwise(utterance.words))
         known = [word in words for word in utterance.words]
         rows.append(
-            (rival != utterance.words, new, known, learner.score(utterance.words), learner.score(rival))
+            (other != utterance.words, new, known, learner.score(utterance.words), learner.score(other))
         )
     rows = rows[-300:]
     run = learn(transcripts, holdout=0, scores={"child_lag": 0, "child_window": 300}, **SETTINGS)
@@ -165,12 +165,12 @@ def test_tagged_transcripts_added_to_untagged_ones_give_the_unbroken_run(transcr
 
 
 @given(st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=6), min_size=1))
-def test_a_rival_is_the_utterance_with_one_word_moved(utterances):
+def test_the_other_order_is_the_utterance_with_one_word_moved(utterances):
     moved, changed = with_a_word_moved(Block.of(utterances), np.arange(len(utterances)))
-    for words, rival, differs in zip(utterances, moved.utterances(), changed, strict=True):
+    for words, other, differs in zip(utterances, moved.utterances(), changed, strict=True):
         rests = [(word, words[:i] + words[i + 1 :]) for i, word in enumerate(words)]
-        assert rival in [[*rest[:j], word, *rest[j:]] for word, rest in rests for j in range(len(words))]
-        assert differs == (rival != words) == (len(set(words)) > 1)
+        assert other in [[*rest[:j], word, *rest[j:]] for word, rest in rests for j in range(len(words))]
+        assert differs == (other != words) == (len(set(words)) > 1)
 
 
 @given(st.integers(0, 150), st.integers(0, 9000), st.sets(st.integers(0, 9000)))

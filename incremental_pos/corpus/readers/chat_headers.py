@@ -80,9 +80,8 @@ class Headers:
                     participant.name = name
 
     def _add_id(self, value: str) -> None:
-        language, corpus, code, age, sex, _, _, role, *_ = [part.strip() for part in value.split("|")] + [
-            ""
-        ] * 8
+        parts = [part.strip() for part in value.split("|")]
+        language, corpus, code, age, sex, _, _, role, *_ = parts + [""] * 8
         if code:
             self._id_language = self._id_language or language
             participant = self._participant(code)

@@ -123,9 +123,9 @@ def find_parts(cells: Sequence[str], rows: list[list[str]], given: tuple[str, ..
         raise ValueError(f"two columns are named {twice[0]}")
     if "words" not in parts:
         raise ValueError("no column holds words. Name it with --columns words=NAME")
-    rivals = [names[i] for i in candidates["words"] if i == parts["words"] or i not in parts.values()]
-    if len(rivals) > 1 and rivals[0] != "gloss":
-        raise ValueError(f"its words may be in {' or '.join(rivals)}. Choose with --columns words=NAME")
+    possible = [names[i] for i in candidates["words"] if i == parts["words"] or i not in parts.values()]
+    if len(possible) > 1 and possible[0] != "gloss":
+        raise ValueError(f"its words may be in {' or '.join(possible)}. Choose with --columns words=NAME")
     # Under any name, a column of MOT and CHI says who speaks.
     if "speaker" not in chosen and not parts.keys() & {"speaker", "role"}:
         for i, column in enumerate(filled):
