@@ -136,10 +136,10 @@ def _vote(labels: np.ndarray, of_token: np.ndarray, categories: int, seed: int) 
     """Each token's commonest label. Ties are broken at random."""
     if len(of_token) == 1:
         return labels[of_token[0]]
-    generator, winners = np.random.default_rng(seed), []
+    rng, winners = np.random.default_rng(seed), []
     for first in range(0, of_token.shape[1], _VOTERS_AT_ONCE):
         cast = labels[of_token[:, first : first + _VOTERS_AT_ONCE]]
         cells = cast + categories * np.arange(cast.shape[1])
         votes = np.bincount(cells.ravel(), minlength=cast.shape[1] * categories).reshape(-1, categories)
-        winners.append((votes + generator.random(votes.shape)).argmax(axis=1))
+        winners.append((votes + rng.random(votes.shape)).argmax(axis=1))
     return np.concatenate(winners)

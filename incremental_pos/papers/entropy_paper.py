@@ -128,10 +128,8 @@ class Tasks:
         """Word prediction by each order of n-grams, from the words before alone."""
         heard, edge = self.training.block, self.n_words
         ngrams = ngrams_of(heard.tokens, heard.starts, _LONGEST_NGRAM, edge)
-        model, known = (
-            DiscountedModel.of(ngrams, edge + 1, self.settings.discount),
-            np.bincount(heard.tokens, minlength=edge) > 0,
-        )
+        model = DiscountedModel.of(ngrams, edge + 1, self.settings.discount)
+        known = np.bincount(heard.tokens, minlength=edge) > 0
         totals = np.zeros(_LONGEST_NGRAM)
         for part in in_parts(self.test.block, edge):
             orders = model.distributions(ngrams_of(part.tokens, part.starts, _LONGEST_NGRAM, edge))

@@ -21,11 +21,20 @@ _INPUT = "input."
 
 @frozen(eq=False)
 class Reproduction:
-    record: dict[str, Any]  # The settings, and an account of each input.
+    """A paper's results. `write` puts them in a folder.
+
+    Attributes:
+        record: The settings, and an account of each input.
+        tables: DataFrames, by the names of their files.
+        figures: The names that `chart` takes, with what it draws each from.
+    """
+
+    record: dict[str, Any]
     tables: dict[str, pd.DataFrame] = Factory(dict)
     figures: dict[str, theme.Spec] = Factory(dict)
 
     def chart(self, name: str) -> theme.Chart:
+        """One of the `figures`, as an Altair chart."""
         return theme.as_chart(self.figures[name])
 
     def write(self, out: str | PathLike[str], figure_format: str = "svg") -> None:

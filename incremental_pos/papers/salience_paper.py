@@ -29,12 +29,11 @@ from incremental_pos.runs.curriculum import Curriculum
 from incremental_pos.runs.driver import Driver
 from incremental_pos.runs.encoding import EncodedCorpus, GoldBlock
 from incremental_pos.runs.plan import Plan
-from incremental_pos.runs.points import CURVE_COLUMNS, curve_rows
+from incremental_pos.runs.points import CURVE_COLUMNS, PLACE_COLUMNS, curve_rows
 from incremental_pos.runs.stored_run import StoredRun
 from incremental_pos.settings.parsing import as_dict, configure
 
 _SCORES = ("p*token", "p*type", "p*token*type", "token*type")
-_PLACE = ["snapshot", "age_months", "utterances", "tokens"]
 _PAPERS_INPUT = {"tagset": "five", "drop_tags": SPECIAL_FORMS}
 _SPELLING = ("units", "keep_case", "keep_punctuation", "pretokenized")
 
@@ -79,7 +78,7 @@ def reproduce_salience(
 
     curve = pd.DataFrame(
         [(*place, *measure(contexts, training, test)) for place, contexts in _context_sets(selection, plan)],
-        columns=["model", "ngrams", *_PLACE, *Measures._fields],
+        columns=["model", "ngrams", *PLACE_COLUMNS, *Measures._fields],
     )
     curve = curve.sort_values("ngrams", key=lambda ngrams: ngrams != "", kind="stable")  # Frames first.
     table = result.tables["table"] = _table(curve)
@@ -132,7 +131,7 @@ def _context_sets(
 
 
 def _table(curve: pd.DataFrame) -> pd.DataFrame:
-    last = curve.drop_duplicates(["model", "ngrams"], keep="last").drop(columns=_PLACE)
+    last = curve.drop_duplicates(["model", "ngrams"], keep="last").drop(columns=list(PLACE_COLUMNS))
     columns = ["model", "ngrams", *(f"paper_{name}" for name in Measures._fields)]
     paper = pd.DataFrame([(*key, *row) for key, row in published.TABLE_1.items()], columns=columns)
     whole_numbers = dict.fromkeys(paper.select_dtypes("integer"), "Int64")  # Which may be missing.
@@ -172,4 +171,4 @@ def _measure_run(trajectory: StoredRun, training: Items, test: Items) -> pd.Data
     ]
     if not rows:
         raise InputError(trajectory.unfinished_notice())
-    return pd.DataFrame(rows, columns=["model", "ngrams", *_PLACE, *Measures._fields])
+    return pd.DataFrame(rows, columns=["model", "ngrams", *PLACE_COLUMNS, *Measures._fields])

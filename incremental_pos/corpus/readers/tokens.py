@@ -39,9 +39,8 @@ def without_punctuation(
         if all(_PUNCTUATION_TAG.match(tag) for tag, mark in zip(tags, marks, strict=True) if mark):
             kept = [i for i, mark in enumerate(marks) if keep or not mark]
             dropped["punctuation"] += len(tokens) - len(kept)
-            return [word for i in kept for word in _words_in(tokens[i]) or [tokens[i]]], [
-                tags[i] for i in kept
-            ]
+            words = [word for i in kept for word in _words_in(tokens[i]) or [tokens[i]]]
+            return words, [tags[i] for i in kept]
     words = []
     for token in tokens:
         found = _words_in(token)
