@@ -13,8 +13,9 @@ from incremental_pos.model.categories.store import Categories
 
 _VECTOR_GAIN = 2.7
 _PROFILE_GAIN = 9.5
-_DIVISION_COST = 0.15
+_DIVISION_COST = 0.4
 _SIZE_POWER = 0.15
+_FEW = 10
 _LABEL_COST = 0.8
 _LEAST_COST = 0.1
 _RARE = 2.0
@@ -76,10 +77,9 @@ def gain_of(categories: Categories, a: int, b: int) -> float:
         (counts.totals[0, a] + counts.totals[1, a]) / 2,
         (counts.totals[0, b] + counts.totals[1, b]) / 2,
     )
-    cost = _DIVISION_COST * _entropy(own, other)
-    return (say * (_neighbours_gain(counts, a, b) - cost) + _points_gain(categories, a, b)) * (
-        (own + other) / 100 + 0.1
-    ) ** (-_SIZE_POWER * min(say, 1.0))
+    cost = _DIVISION_COST * min((categories.progress[0].categories - 1) / _FEW, 1.0) * _entropy(own, other)
+    gain = max(say * _neighbours_gain(counts, a, b) + _points_gain(categories, a, b), 1e-9)
+    return gain * gain / (gain + say * cost) * ((own + other) / 100 + 0.1) ** (-_SIZE_POWER * min(say, 1.0))
 
 
 @step
