@@ -7,32 +7,14 @@ from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils, codegen, compiler, event, types
+from numba.core import cgutils, event, types
 from numba.extending import intrinsic
 
 from incremental_pos._native.cache import KernelCache
+from incremental_pos._native.compilers import EntryCompiler, HelperCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _numba: Any = numba  # Its type stubs leave out the options used here.
-
-
-class _HelperLibrary(codegen.JITCodeLibrary):
-    """Left alone, numba optimises a helper and makes its machine code again at each level of its callers."""
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _HelperCompiler(compiler.Compiler):
-    def compile_extra(self, function: Any) -> Any:
-        # numba knows a function by a built-in callable. This one refuses every call from Python.
-        key = object().__dir__
-        target = self.state.targetctx = self.state.targetctx.subtarget(get_executable=lambda *_: key)
-        self.state.library = _HelperLibrary(target.codegen(), function.__name__)
-        return super().compile_extra(function)
 
 
 def _widened(kind: types.Type) -> types.Type:
@@ -50,13 +32,13 @@ def _compile(function: Function, **options: Any) -> Any:
 
 
 def _entry(function: Function, allocates: bool) -> Function:
-    dispatcher = _compile(function, _nrt=allocates)
+    dispatcher = _compile(function, _nrt=allocates, pipeline_class=EntryCompiler)
     dispatcher._cache = KernelCache(function)
     return cast(Function, dispatcher)
 
 
 def _helper(function: Function, **options: Any) -> Function:
-    return _compile(function, _nrt=False, no_cpython_wrapper=True, pipeline_class=_HelperCompiler, **options)
+    return _compile(function, _nrt=False, no_cpython_wrapper=True, pipeline_class=HelperCompiler, **options)
 
 
 def kernel(function: Function) -> Function:
