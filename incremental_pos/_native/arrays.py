@@ -38,10 +38,12 @@ def enlarged(array: np.ndarray, length: int) -> np.ndarray:
 def narrowed(array: np.ndarray) -> np.ndarray:
     """A copy in a smaller type, if one holds every value exactly."""
     array = np.array(array, order="C")
-    if array.size and array.min() >= 0 and array.max() < 2**32:
-        small = array.astype(np.min_scalar_type(int(array.max())))
-        if small.itemsize < array.itemsize and (array.dtype.kind != "f" or (small == array).all()):
-            return small
+    if array.size and array.itemsize > 1 and 0 <= (most := array.max()) < 2**32:
+        kind = np.min_scalar_type(int(most))
+        if kind.itemsize < array.itemsize and array.min() >= 0:
+            small = array.astype(kind)
+            if array.dtype.kind != "f" or (small == array).all():
+                return small
     return array
 
 

@@ -22,7 +22,7 @@ _LINKS = np.dtype([("next", "i4", (2,)), ("previous", "i4", (2,))])
 
 
 def row_type(*fields: tuple[Any, ...]) -> np.dtype:
-    return np.dtype([("parent", "i4", (2,)), ("shape", "i4"), ("seen", "u4"), ("count", "f8"), *fields])
+    return np.dtype([("parent", "i4", (2,)), ("shape", "i1"), ("seen", "u4"), ("count", "f8"), *fields])
 
 
 @frozen(eq=False, slots=False)

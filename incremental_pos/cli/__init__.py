@@ -66,8 +66,10 @@ def _options(
 
 def main() -> None:
     # Searching numba's objects for cycles, while reading and again at exit, takes a quarter of a short job.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
+    # The learner returns to Python often, and would wait 5 ms for the scoring thread each time.
+    sys.setswitchinterval(0.0002)
     # Our matrices are small, so BLAS's extra threads would only spin.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")

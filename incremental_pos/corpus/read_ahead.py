@@ -1,7 +1,6 @@
 """Parses the transcripts of a large corpus on a second core, ahead of the pass that needs them.
 
-The helper is a fresh interpreter rather than one of `multiprocessing`, which would run the user's script
-again. It calls the same readers, and whatever it fails to deliver is parsed here instead.
+The helper calls the same readers, and whatever it fails to deliver is parsed here instead.
 """
 
 import gc
@@ -16,9 +15,9 @@ import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import accumulate
-from pathlib import Path
 from typing import IO, Any
 
+from incremental_pos._native.second_core import has_a_spare_core, start_helper
 from incremental_pos.corpus.selection import Selection
 from incremental_pos.corpus.selector import exclusion
 from incremental_pos.corpus.store import TemporaryStore
@@ -44,7 +43,7 @@ class ReadAhead:
             if 0 < size <= _LARGEST_JOB and total > HEAD_START
         ]
         budget = selection.max_tokens or selection.max_utterances
-        worthwhile = sum(sizes) >= LEAST_INPUT and jobs and not budget and _has_a_spare_core()
+        worthwhile = sum(sizes) >= LEAST_INPUT and jobs and not budget and has_a_spare_core()
         self._helper = _start(jobs, store, selection) if worthwhile else None
         self._jobs = set(jobs)
 
@@ -72,15 +71,6 @@ class ReadAhead:
                 helper.kill()
 
 
-def _has_a_spare_core() -> bool:
-    """The workers of a sweep or pool have shared out the cores already."""
-    multiprocessing = sys.modules.get("multiprocessing")
-    if (multiprocessing and multiprocessing.parent_process()) or getattr(sys, "frozen", False):
-        return False
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return cores > 1 and bool(sys.executable)
-
-
 class _Pickler(pickle.Pickler):
     def persistent_id(self, value: Any) -> str | None:
         return "store" if isinstance(value, TemporaryStore) else None
@@ -95,21 +85,10 @@ class _Unpickler(pickle.Unpickler):
 
 def _start(jobs: list[Transcript], store: TemporaryStore, selection: Selection) -> Any:
     """The helper's standard input is the store, in which it finds its jobs too."""
-    import subprocess
-
     _Pickler(pickled := io.BytesIO()).dump((selection, [transcript.batches for transcript in jobs]))
-    # It must find this copy of the package, and -P keeps it from searching the working folder.
-    home, folders = str(Path(__file__).parents[2]), list(filter(os.path.isabs, map(str, sys.path)))
-    folders = folders if home in folders else [home, *folders]
     with suppress(OSError):
         code = f"from {__name__} import serve; serve({store.put(pickled.getvalue())})"
-        return subprocess.Popen(
-            [sys.executable, "-P", "-c", code],
-            stdin=store.fileno(),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(folders)},
-        )
+        return start_helper(code, store.fileno())
     return None
 
 

@@ -33,7 +33,7 @@ def do_chore(state: State, chores: int, settings: Settings, clusterer: "PluggedC
     elif chores & TRY:
         if clusterer:
             clusterer.divide(state.categories)
-        return _try(state, clusterer is not None)
+        return try_category(state, clusterer is not None)
     elif chores & SETTLE:
         settle(state.salience, state.memory)
     return int(state.clock["chores"][0])
@@ -61,7 +61,7 @@ def _choose_contexts(state: State, settings: Settings) -> None:
 
 
 @loop
-def _try(state: State, halves_given: bool) -> int:
+def try_category(state: State, halves_given: bool) -> int:
     """One trial. GROW asks for a column for the next, and RECORD for its events to be read."""
     categories, clock = state.categories, state.clock[0]
     progress, events = categories.progress[0], categories.progress[0].events

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from attrs import evolve
+from numba.core import event
 
 from incremental_pos import base
 from incremental_pos._native.arrays import copied, pack_json, unpack_json
@@ -27,6 +28,7 @@ from incremental_pos.model import predict
 from incremental_pos.model.categories.points import JOINED
 from incremental_pos.model.categories.tagger import Tagger
 from incremental_pos.model.chores import do_chore, new_events
+from incremental_pos.model.compiling import CompileBeside
 from incremental_pos.model.embedding.features import Features
 from incremental_pos.model.events import learn_utterances
 from incremental_pos.model.format_1 import upgrade_learner
@@ -49,6 +51,7 @@ if TYPE_CHECKING:
     from incremental_pos.model.categories.clusterer import PluggedClusterer
 
 _NO_PREDICTIONS = np.zeros((0, 2), np.int32)
+event.register("numba:compile", CompileBeside())
 
 
 class Learner(base.SlotFilling, base.Probabilities, base.Scoring, base.Lineage, base.Storable):

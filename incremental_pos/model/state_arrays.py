@@ -111,7 +111,9 @@ def restore(fresh: State, stored: Mapping[str, np.ndarray]) -> State:
     arrays = {}
     for name, array in fresh.arrays():
         if lengths := [len(stored[key]) for key in _columns(name, array)]:
-            arrays[name] = np.zeros((max(len(array), *lengths), *array.shape[1:]), array.dtype)
+            # Room to grow, which a store would otherwise get by being copied at once.
+            length = max(len(array), *lengths) * (2 if name.endswith(".rows") else 1)
+            arrays[name] = np.zeros((length, *array.shape[1:]), array.dtype)
             for key, column in _columns(name, arrays[name]).items():
                 column[: len(stored[key])] = stored[key]
     state = fresh.with_arrays(arrays)

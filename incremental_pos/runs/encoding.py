@@ -23,6 +23,7 @@ from incremental_pos.runs.child_speech import SpeechRecorder
 BLOCK_TOKENS = 50_000
 NO_TAG = -1
 _BATCH = 512
+_WORDS = attrgetter("words")
 
 
 @frozen(eq=False)
@@ -156,7 +157,8 @@ class EncodedCorpus:
         for transcript, group in groupby(utterances, attrgetter("transcript")):
             digest, size = hashlib.sha256(), 0
             while batch := list(islice(group, _BATCH)):
-                lines = ["\t".join(u.words) for u in batch] + ["\t".join(u.tags or ()) for u in batch]
+                lines = [*map("\t".join, map(_WORDS, batch))]
+                lines += ["\t".join(u.tags) if u.tags else "" for u in batch]
                 digest.update("\n".join(lines).encode(errors="backslashreplace"))
                 digest.update(np.array([u.age_months for u in batch], "<f8").tobytes())
                 size += len(batch)
@@ -167,9 +169,10 @@ class EncodedCorpus:
 def _encode(batch: list[Utterance], tag_numbers: defaultdict[str, int]) -> GoldBlock:
     block = Block.of([u.words for u in batch], [u.age_months for u in batch])
     tags = np.full(len(block.tokens), NO_TAG, np.int32)
-    tagged = np.repeat([bool(u.tags) for u in batch], np.diff(block.starts))
-    names = chain.from_iterable(u.tags for u in batch if u.tags)
-    tags[tagged] = np.fromiter(map(tag_numbers.__getitem__, names), np.int32)
+    if any(given := [u.tags for u in batch]):
+        tagged = np.repeat(np.fromiter(map(bool, given), bool), np.diff(block.starts))
+        names = chain.from_iterable(filter(None, given))
+        tags[tagged] = np.fromiter(map(tag_numbers.__getitem__, names), np.int32)
     return GoldBlock(block, tags)
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from zipfile import ZipFile
 
 import numpy as np
+from numpy.lib import format as npy
 
 from incremental_pos.errors import RunError
 
@@ -65,7 +66,10 @@ def write_arrays(path: Path, arrays: Iterable[tuple[str, np.ndarray]]) -> None:
     with writing(path) as file, ZipFile(file, "w") as archive:
         for name, array in arrays:
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                np.save(member, array, allow_pickle=False)
+                # np.save would copy the data once more.
+                whole = np.asarray(array, order="C")
+                npy.write_array_header_1_0(member, npy.header_data_from_array_1_0(whole))
+                member.write(whole.reshape(-1).view(np.uint8).data)
 
 
 def read_arrays(path: Path, *names: str) -> dict[str, np.ndarray]:

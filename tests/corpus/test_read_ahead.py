@@ -14,7 +14,7 @@ def helpers(monkeypatch):
     started, start = [], read_ahead._start
     monkeypatch.setattr(read_ahead, "LEAST_INPUT", 0)
     monkeypatch.setattr(read_ahead, "HEAD_START", 0)
-    monkeypatch.setattr(read_ahead, "_has_a_spare_core", lambda: True)
+    monkeypatch.setattr(read_ahead, "has_a_spare_core", lambda: True)
     monkeypatch.setattr(read_ahead, "_start", lambda *given: started.append(start(*given)) or started[-1])
     return started
 

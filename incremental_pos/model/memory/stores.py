@@ -23,9 +23,9 @@ from incremental_pos._native.table import (
 NGRAM = row_type(("total", "f8"), ("variety", "f8"), ("weight", "f4"), ("share", "f4"), ("place", "i4", (2,)))
 # regulars: how many words were heard in the context at least twice. chosen: whether categories heed it.
 # owed: whether its score is still to be worked out.
-CONTEXT = row_type(("score", "f8"), ("regulars", "i4"), ("chosen", "i2"), ("owed", "i2"))
+CONTEXT = row_type(("score", "f8"), ("regulars", "i4"), ("chosen", "i1"), ("owed", "i1"))
 # place: where a regular word is in its context's list.
-PAIR = row_type(("place", "i8"))
+PAIR = row_type(("place", "i4"))
 
 BOUNDARY = 1  # The dummy word at both ends of an utterance.
 FIRST_WORD = 2

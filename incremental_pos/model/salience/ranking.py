@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from sortedcontainers import SortedList
 
-from incremental_pos._native.compiled import inline, loop
+from incremental_pos._native.compiled import inline, loop, prefetch
 from incremental_pos._native.table import LEFT, RIGHT, top
 from incremental_pos.model.memory.stores import BOUNDARY, Memory
 from incremental_pos.model.salience.contexts import (
@@ -87,6 +87,8 @@ def _gather(
             out.shape, out.score, found = context.shape, context.score, found + 1
             span = counts.regulars.spans[row]
             for index in range(span.start, span.start + span.size):
+                ahead = counts.regulars.entries[min(index + 12, span.start + span.size - 1)]
+                prefetch(memory.pairs.rows, ahead)
                 pair = memory.pairs.rows[counts.regulars.entries[index]]
                 _offer(favourites, heard, pair.parent[RIGHT], found, pair.count)
     return found

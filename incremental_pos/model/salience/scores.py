@@ -36,6 +36,7 @@ _OWED = np.dtype([("row", "i4"), ("next", "i4")])
 _BACKLOG = np.dtype([("notes", "i8"), ("owed", "i8"), ("since", "i8")])
 _NOTES = 1 << 18
 _CHANGES_KEPT = 1 << 14
+_LOGS = np.array([0, *map(math.log2, range(1, 1024))])
 
 
 @frozen(eq=False, slots=False)
@@ -69,6 +70,11 @@ def new_salience(settings: SalienceSettings, seed: int) -> Salience:
 
 
 @inline
+def _log2(count: float) -> float:
+    return _LOGS[int(count)] if count < len(_LOGS) and count == int(count) else math.log2(count)
+
+
+@inline
 def _averages(salience: Salience) -> float:
     """The denominators of equations 2 and 3, which all contexts share."""
     averages = salience.counts.averages[0]
@@ -79,8 +85,8 @@ def _averages(salience: Salience) -> float:
 @inline
 def _frequencies(salience: Salience, context: np.record) -> float:
     """The numerators of equation 2, token frequency, and of equation 3, type frequency."""
-    token = math.log2(context.count) if salience.uses_token else 1.0
-    return token * (math.log2(float(context.regulars)) if salience.uses_type else 1.0)
+    token = _log2(context.count) if salience.uses_token else 1.0
+    return token * (_log2(float(context.regulars)) if salience.uses_type else 1.0)
 
 
 @inline
@@ -91,7 +97,7 @@ def _predictability(salience: Salience, memory: Memory, context: int) -> float:
     for index in range(span.start, span.start + span.size):
         prefetch(memory.pairs.rows, regulars.entries[min(index + 12, span.start + span.size - 1)])
         pair = memory.pairs.rows[regulars.entries[index]]
-        total += math.log2(pair.count) / salience.word_logs[pair.parent[RIGHT]]
+        total += _log2(pair.count) / salience.word_logs[pair.parent[RIGHT]]
     return total / span.size
 
 
@@ -135,12 +141,14 @@ def settle(salience: Salience, memory: Memory) -> None:
     """Equation 1, for each context that is owed a score, with the counts as of its last hearing."""
     backlog, notes, owed = salience.backlog[0], salience.notes, salience.owed
     for index in range(1, backlog.owed + 1):
+        prefetch(memory.contexts.rows, owed[min(index + 16, backlog.owed)].row)
         context = memory.contexts.rows[owed[index].row]
         end = notes[salience.ends[context.seen - backlog.since]]
+        prefetch(salience.counts.regulars.spans, owed[index].row)
         owed[index].next, end.first_owed, context.owed = end.first_owed, index, False
     for note in notes[: backlog.notes]:
         if note.row:
-            salience.word_logs[note.row] = math.log2(note.value)
+            salience.word_logs[note.row] = _log2(note.value)
         index = note.first_owed
         while index:
             row, index = owed[index].row, owed[index].next
