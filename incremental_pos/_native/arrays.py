@@ -1,11 +1,15 @@
 """Growing, copying and shrinking arrays whose unused end is zeros."""
 
 import json
+import math
+import mmap
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 _STRETCH = 1 << 16
+_LARGE = 1 << 20
 
 
 def _bytes(array: np.ndarray) -> np.ndarray:
@@ -23,9 +27,22 @@ def trimmed(array: np.ndarray) -> np.ndarray:
     return array[:0]
 
 
+def zeros(shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
+    """Zeros that take no memory until they are written. From the heap, large ones would, and leave holes."""
+    if (size := math.prod(shape) * dtype.itemsize) < _LARGE:
+        return np.zeros(shape, dtype)
+    try:
+        pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    except OSError as error:
+        raise MemoryError(f"There is no room for {size:,} more bytes.") from error
+    with suppress(AttributeError, OSError):  # Only Linux has huge pages, which make lookups quicker.
+        pages.madvise(mmap.MADV_HUGEPAGE)
+    return np.ndarray(shape, dtype, pages)
+
+
 def copied(array: np.ndarray, length: int = 0) -> np.ndarray:
-    """A copy of at least this length. Its zeros at the end take no memory until they are written."""
-    copy = np.zeros((max(length, len(array)), *array.shape[1:]), array.dtype)
+    """A copy of at least this length."""
+    copy = zeros((max(length, len(array)), *array.shape[1:]), array.dtype)
     used = _bytes(trimmed(array))
     _bytes(copy)[: len(used)] = used
     return copy

@@ -58,7 +58,8 @@ def cache_folder() -> Path:
 class KernelCache(NullCache):
     """The cache of one function. numba has no public way to give a function another one."""
 
-    def __init__(self, function: Any) -> None:
+    def __init__(self, function: Any, allocates: bool) -> None:
+        self._allocates = allocates
         # Hashed now, since the files may be edited between this import and the first call.
         self._name, self._sources = function.__name__, source_digest(Path(function.__code__.co_filename))
 
@@ -77,7 +78,8 @@ class KernelCache(NullCache):
             return None
         if stored[:_CHECKSUM] != _checksum(path, stored[_CHECKSUM:]):
             return None
-        rtsys.initialize(target)
+        if self._allocates:
+            rtsys.initialize(target)  # This compiles numba's allocator.
         return compiler.CompileResult._rebuild(target, *pickle.loads(stored[_CHECKSUM:]))
 
     def save_overload(self, signature: Any, result: Any) -> None:

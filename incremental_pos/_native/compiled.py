@@ -33,7 +33,7 @@ def _compile(function: Function, **options: Any) -> Any:
 
 def _entry(function: Function, allocates: bool) -> Function:
     dispatcher = _compile(function, _nrt=allocates, pipeline_class=EntryCompiler)
-    dispatcher._cache = KernelCache(function)
+    dispatcher._cache = KernelCache(function, allocates)
     return cast(Function, dispatcher)
 
 

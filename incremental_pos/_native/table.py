@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from attrs import evolve, frozen
 
-from incremental_pos._native.arrays import enlarged
+from incremental_pos._native.arrays import enlarged, zeros
 from incremental_pos._native.bundle import Bundle
 from incremental_pos._native.compiled import inline, loop, prefetch, step
 
@@ -44,7 +44,7 @@ def with_room(table: Table, more: int) -> Table:
     rows, top = len(table.rows), int(table.header["top"][0])
     if (needed := top + more + 1) > rows:
         # Rows take no memory until they are used, while copying them takes twice theirs, so growth leaps.
-        table = evolve(table, rows=enlarged(table.rows, max(needed, 1024, 2 * rows, min(8 * rows, 1 << 22))))
+        table = evolve(table, rows=enlarged(table.rows, max(needed, 512, 2 * rows, min(16 * rows, 1 << 21))))
     return reindexed(table, more) if 2 * needed > len(table.slots) else table
 
 
@@ -57,7 +57,7 @@ def with_parents(table: Table, *parents: Table) -> Table:
 
 def reindexed(table: Table, more: int = 0) -> Table:
     slots = 1 << (3 * (int(table.header["top"][0]) + more) + 1024).bit_length()
-    table = evolve(table, slots=np.zeros(slots, np.int32))
+    table = evolve(table, slots=zeros((slots,), table.slots.dtype))
     _index_all(table)
     return table
 

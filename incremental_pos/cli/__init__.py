@@ -66,7 +66,7 @@ def _options(
 
 def main() -> None:
     # Searching numba's objects for cycles, while reading and again at exit, takes a quarter of a short job.
-    gc.set_threshold(1_000_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     # The learner returns to Python often, and would wait 5 ms for the scoring thread each time.
     sys.setswitchinterval(0.0002)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from incremental_pos._native.compiled import kernel
+from incremental_pos._native.compiled import loop
 from incremental_pos.evaluation.confusion import extent
 
 
@@ -21,7 +21,12 @@ def group(left: np.ndarray, right: np.ndarray | None = None) -> Groups:
     right = left if right is None else right
     if len(left) != len(right):
         raise ValueError(f"Columns of {len(left)} and {len(right)} rows can't be grouped.")
-    return Groups(*_group(_column(left), _column(right)))
+    rows = len(left)
+    heads = np.full(1 << max(rows // 4, 1023).bit_length(), -1, np.int32)
+    numbers, firsts, following = (np.empty(rows, np.int32) for _ in range(3))
+    keys, sizes = (np.empty(rows, np.int64) for _ in range(2))
+    found = _group(_column(left), _column(right), heads, following, keys, numbers, firsts, sizes)
+    return Groups(numbers, firsts[:found], sizes[:found])
 
 
 def majority(keys: np.ndarray, values: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -52,21 +57,22 @@ def _column(numbers: np.ndarray) -> np.ndarray:
     return column if column.flags.writeable else column.copy()
 
 
-@kernel
-def _group(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    rows = len(left)
-    n_buckets = 1024
-    while n_buckets < rows // 4:
-        n_buckets *= 2
-    heads = np.empty(n_buckets, np.int32)
-    for bucket in range(n_buckets):
-        heads[bucket] = -1
-    numbers, firsts, following = np.empty(rows, np.int32), np.empty(rows, np.int32), np.empty(rows, np.int32)
-    keys, sizes = np.empty(rows, np.int64), np.empty(rows, np.int64)
+@loop
+def _group(
+    left: np.ndarray,
+    right: np.ndarray,
+    heads: np.ndarray,
+    following: np.ndarray,
+    keys: np.ndarray,
+    numbers: np.ndarray,
+    firsts: np.ndarray,
+    sizes: np.ndarray,
+) -> int:
+    """A hash table of chains, each from `heads` through `following`. Returns how many groups there are."""
     found = 0
-    for row in range(rows):
+    for row in range(len(left)):
         key = np.int64(right[row]) * 2**32 + left[row]
-        bucket = int(left[row] + 40506 * np.int64(right[row])) & (n_buckets - 1)
+        bucket = int(left[row] + 40506 * np.int64(right[row])) & (len(heads) - 1)
         number, previous = int(heads[bucket]), -1
         while number >= 0 and keys[number] != key:
             number, previous = int(following[number]), number
@@ -81,4 +87,4 @@ def _group(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray,
             found += 1
         numbers[row] = number
         sizes[number] += 1
-    return numbers, firsts[:found], sizes[:found]
+    return found

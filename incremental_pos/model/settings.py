@@ -49,7 +49,7 @@ class SalienceSettings:
 class NeighbourSettings:
     weight: float = setting(1.0, "The say of a word's neighbours in its category.", 0, 100)
     damping: float = setting(
-        0.43, "The power that a bigram's count is raised to, so that set phrases don't decide.", 0.05, 1
+        0.42, "The power that a bigram's count is raised to, so that set phrases don't decide.", 0.05, 1
     )
 
 
@@ -66,10 +66,10 @@ class SpellingSettings:
 @frozen
 class GrowthSettings:
     loyalty: float = setting(
-        0.035, "A word's bonus for staying where it is, in nats for each neighbour.", 0, 100
+        0.045, "A word's bonus for staying where it is, in nats for each neighbour.", 0, 100
     )
     margin: float = setting(
-        0.125, "At K categories, how much more a split must gain than a merge loses.", 0, 100
+        0.16, "At K categories, how much more a split must gain than a merge loses.", 0, 100
     )
     rehearsal: float = setting(
         1.0, "The effort spent after each utterance on words that were not in it.", 0, 100

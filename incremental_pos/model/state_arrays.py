@@ -6,7 +6,7 @@ import numpy as np
 from attrs import evolve
 
 from incremental_pos._native import lists
-from incremental_pos._native.arrays import check_below, copied, narrowed, trimmed
+from incremental_pos._native.arrays import check_below, copied, narrowed, trimmed, zeros
 from incremental_pos._native.table import FREE, LEFT, relinked
 from incremental_pos.model.categories import FIRST_CATEGORY
 from incremental_pos.model.categories.tagger import check_tagger, count_all_traits
@@ -113,7 +113,7 @@ def restore(fresh: State, stored: Mapping[str, np.ndarray]) -> State:
         if lengths := [len(stored[key]) for key in _columns(name, array)]:
             # Room to grow, which a store would otherwise get by being copied at once.
             length = max(len(array), *lengths) * (2 if name.endswith(".rows") else 1)
-            arrays[name] = np.zeros((length, *array.shape[1:]), array.dtype)
+            arrays[name] = zeros((length, *array.shape[1:]), array.dtype)
             for key, column in _columns(name, arrays[name]).items():
                 column[: len(stored[key])] = stored[key]
     state = fresh.with_arrays(arrays)

@@ -11,14 +11,15 @@ from incremental_pos.model.categories.moves import neighbours_say, point_say
 from incremental_pos.model.categories.spelling import TRAITS, usual_count
 from incremental_pos.model.categories.store import Categories
 
-_VECTOR_GAIN = 2.7
-_PROFILE_GAIN = 9.5
-_DIVISION_COST = 0.4
-_SIZE_POWER = 0.15
-_FEW = 10
-_LABEL_COST = 0.8
+# The nats that a unit of length gains, in the sum of a category's vectors and in that of its profiles.
+_VECTOR_GAIN, _PROFILE_GAIN = 2.7, 12
+# Halving a big category always gains a little, so its entropy counts against it. That starts gently, or a
+# small language would never make its first few splits.
+_DIVISION_COST, _FEW = 0.55, 10
+_SIZE_POWER = 0.2  # Without this, the open classes would take most of the categories.
+_LABEL_COST = 0.8  # The share of the labels' cost that a split must pay. Much less finds categories in noise.
+_RARE = 2.0  # A word with this much evidence pays half for its label, since it can't yet be judged.
 _LEAST_COST = 0.1
-_RARE = 2.0
 
 
 @inline

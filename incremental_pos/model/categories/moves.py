@@ -32,16 +32,17 @@ from incremental_pos.model.memory.stores import FIRST_WORD, Memory
 VECTOR_SAY = 0.65
 PROFILE_SAY = 0.5
 _SPELLING_SAY = 0.078
-_CROWDING = 0.05
+_CROWDING = 0.05  # A slight pull toward large categories, or set phrases would make tiny ones.
 _PROFILE_LENGTH = 0.45  # Of a point's profile, beside a vector of length 1.
-_FREQUENCY_POWER = 0.3
+_FREQUENCY_POWER = 0.35  # A word's mass in its category's sum lies between its evidence and its count.
 _POINT_STEPS = 64
 _NEIGHBOURS_PER_HEARING = 19  # A word with more neighbours than this is not looked at every time.
 _NEW_PAIR = 20  # A pair never heard before earns as much rehearsal as this many tokens.
-_EARLY_TOKENS = 10_000
-_EARLY_EFFORT = 5
-_REHEARSAL = 30
-_TRIALS = 20
+# Effort is higher at first, while most categories are born.
+_EARLY_TOKENS, _EARLY_EFFORT = 10_000, 5
+# The work that a token earns for each, in the units of `work_of`.
+_REHEARSAL, _TRIALS = 30, 20
+# In nats: the handicap of a word's other senses, and the least fit that is worth keeping.
 _SENSE_COST, _FAINTEST_SENSE = 2.5, -10
 
 

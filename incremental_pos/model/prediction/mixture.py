@@ -28,8 +28,9 @@ from incremental_pos.model.substitutes.kneser_ney import LanguageModel, probabil
 NGRAMS, CATEGORY_BIGRAMS, COARSE_TRIGRAMS, FINE_TRIGRAMS = range(4)
 MODELS = 4
 _LEAST_COUNT = 0.05  # Added to each word's count, so that one whose bigrams are all forgotten keeps a chance.
-_DISCOUNT, _NGRAM_DISCOUNT, _STRENGTH = 0.8, 0.9, 3.0
+_DISCOUNT, _NGRAM_DISCOUNT, _STRENGTH = 0.8, 0.9, 6.0
 _MEMORY = 3000  # The weights are means over about this many of the latest words that they learned from.
+_EVEN_SHARE = 0.2  # So much of the weight is shared evenly, since new speakers repeat the n-grams less.
 _PROGRESS = np.dtype([("words", "f8"), ("unheard_share", "f8"), ("prior_total", "f8"), ("prepared", "i8")])
 _CACHED_WORDS = 2048
 
@@ -182,9 +183,8 @@ def learn_weights(
             progress.words += 1
             chance, step_size = mixed(predictor, 0, MODELS), 1 / min(progress.words + 50, _MEMORY)
             for index in range(MODELS):
-                part = (
-                    0.996 * predictor.weights[index] * predictor.chances[index] / chance + 0.001
-                )  # None dies out.
+                part = predictor.weights[index] * predictor.chances[index] / chance
+                part = (1 - _EVEN_SHARE) * part + _EVEN_SHARE / MODELS
                 predictor.weights[index] += step_size * (part - predictor.weights[index])
 
 
