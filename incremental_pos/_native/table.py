@@ -17,6 +17,7 @@ from incremental_pos._native.compiled import inline, loop, prefetch, step
 LEFT, RIGHT = 0, 1
 LISTS_PER_PARENT = 4
 FREE = 0  # The shape of a row that is not in use.
+_MOST_LOAD = 2 / 3  # The share of the slots that may be full.
 _HEADER = np.dtype([("size", "i8"), ("top", "i8"), ("free", "i8")])
 _LINKS = np.dtype([("next", "i4", (2,)), ("previous", "i4", (2,))])
 
@@ -45,7 +46,7 @@ def with_room(table: Table, more: int) -> Table:
     if (needed := top + more + 1) > rows:
         # Rows take no memory until they are used, while copying them takes twice theirs, so growth leaps.
         table = evolve(table, rows=enlarged(table.rows, max(needed, 512, 2 * rows, min(16 * rows, 1 << 21))))
-    return reindexed(table, more) if 2 * needed > len(table.slots) else table
+    return reindexed(table, more) if needed > _MOST_LOAD * len(table.slots) else table
 
 
 def with_parents(table: Table, *parents: Table) -> Table:
@@ -56,7 +57,7 @@ def with_parents(table: Table, *parents: Table) -> Table:
 
 
 def reindexed(table: Table, more: int = 0) -> Table:
-    slots = 1 << (3 * (int(table.header["top"][0]) + more) + 1024).bit_length()
+    slots = 1 << (2 * (int(table.header["top"][0]) + more) + 1024).bit_length()
     table = evolve(table, slots=zeros((slots,), table.slots.dtype))
     _index_all(table)
     return table
@@ -96,7 +97,7 @@ def top(table: Table) -> int:
 
 @inline
 def has_room(table: Table, more: int) -> bool:
-    return top(table) + more <= len(table.rows) and 2 * (top(table) + more) <= len(table.slots)
+    return top(table) + more <= len(table.rows) and top(table) + more <= _MOST_LOAD * len(table.slots)
 
 
 @inline
