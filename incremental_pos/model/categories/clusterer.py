@@ -2,8 +2,10 @@
 
 import ast
 import inspect
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,7 @@ from incremental_pos.model.settings import Settings
 
 _HALVES_STEP, _TOKENS_STEP = 0.1, 0.01
 _WORDS_SHOWN = 100
+_WARM_UP, _PATIENCE = 200, 100
 _SPREAD = 1000
 
 
@@ -116,12 +119,23 @@ class PluggedClusterer:
         # the first centre to move takes them all.
         scale = _SPREAD if isinstance(model, cluster.KMeans | cluster.STREAMKMeans) else 1
         centre = points[shown].mean(axis=0)
-        for point in (scale * (points[shown] - centre)).tolist():
-            model.learn_one(dict(enumerate(point)))
-        labels = [
-            model.predict_one(dict(enumerate(point)))
-            for point in (scale * (points[members] - centre)).tolist()
-        ]
+        lessons, tests = (
+            [dict(enumerate(point)) for point in (scale * (points[words] - centre)).tolist()]
+            for words in (shown, members)
+        )
+        # Some clusterers, as CluStream, give one label to everything until they have had hundreds of points.
+        for batch in (lessons, islice(cycle(lessons), _WARM_UP)):
+            for point in batch:
+                model.learn_one(point)
+            labels = list(map(model.predict_one, tests))
+            if len(set(labels)) > 1:
+                break
+        if progress["trials"] == _PATIENCE and not progress["events"] and len(set(labels)) == 1:
+            warnings.warn(
+                f"The clusterer {self._settings.clusterer} puts all words in one cluster, so no category can "
+                "split. Its parameters must suit a few hundred points, about 1 apart.",
+                stacklevel=1,
+            )
         commonest = [label for label, _ in Counter(labels).most_common(3)]
         chosen = commonest[progress["trials"] % len(commonest)]
         categories.half[members] = [label == chosen for label in labels]
