@@ -1,13 +1,13 @@
 """Our two changes to numba's compiler."""
 
-from typing import Any
+from typing import Any, cast
 
 from numba.core import codegen, compiler, compiler_machinery, ir, typed_passes, types
 
 
 def _unsigned(index: types.Type) -> types.Type:
     if isinstance(index, types.BaseTuple):
-        return types.Tuple(list(map(_unsigned, index)))
+        return types.Tuple([_unsigned(part) for part in cast(Any, index)])
     return types.uintp if isinstance(index, types.Integer) else index
 
 

@@ -103,7 +103,6 @@ spread = _define(lambda number: ..., _lanes, 1, lambda builder, x: x)
 # The natural logarithm, to within 0.0002.
 log = _define(lambda x: ..., _lanes, 1, _log)
 sqrt = _define(lambda x: ..., _lanes, 1, lambda builder, x: _llvm(builder, "sqrt.v16f32", _FLOATS, x))
-rounded = _define(lambda x: ..., _lanes, 1, lambda builder, x: _llvm(builder, "rint.v16f32", _FLOATS, x))
 minimum = _define(
     lambda x, y: ..., _lanes, 2, lambda builder, x, y: builder.select(builder.fcmp_ordered("<", x, y), x, y)
 )

@@ -41,6 +41,11 @@ def new_table(rows: np.dtype, linked: bool = False) -> Table:
     return Table(np.zeros(1, rows), np.zeros(1, np.int32), links, first, np.zeros(1, _HEADER), linked)
 
 
+def used_rows(table: Table) -> np.ndarray:
+    """All up to the highest that was ever used, free ones too."""
+    return table.rows[: table.header["top"][0] + 1]
+
+
 def with_room(table: Table, more: int) -> Table:
     rows, top = len(table.rows), int(table.header["top"][0])
     if (needed := top + more + 1) > rows:

@@ -9,7 +9,7 @@ from incremental_pos._native import lists
 from incremental_pos._native.arrays import pack_json, unpack_json
 from incremental_pos._native.compiled import loop
 from incremental_pos._native.lanes import padded
-from incremental_pos._native.table import FREE, LEFT, link, top
+from incremental_pos._native.table import FREE, LEFT, link, top, used_rows
 from incremental_pos.model.categories import EDGE, FIRST_CATEGORY, NOWHERE
 from incremental_pos.model.categories.counts import EVER, HEARD, STORED, move, set_pair
 from incremental_pos.model.categories.moves import refresh_point
@@ -72,6 +72,9 @@ def upgrade_learner(arrays: Arrays) -> Arrays:
     state = restore(fresh, _stores(fresh, arrays))
     state = with_room(state, 1, pairs=int(np.count_nonzero(state.memory.ngrams.rows["shape"] == 2)))
     state.clock["age"] = np.nan if about["age_months"] is None else about["age_months"]
+    # Format 1 kept no rate of unheard words. That of the words heard once stands for it.
+    counts = used_rows(state.memory.words)["count"]
+    state.predictor.progress["unheard_share"] = (np.count_nonzero(counts == 1) + 1) / (counts.sum() + 2)
     _adopt(state, _place(state, arrays))
     return {"about": pack_json(about | {"lineage": []})} | dict(state_arrays(state))
 

@@ -8,6 +8,7 @@ from incremental_pos._native.arrays import enlarged
 from incremental_pos._native.bundle import Bundle
 from incremental_pos._native.compiled import inline
 from incremental_pos._native.rng import new_rng
+from incremental_pos._native.table import used_rows
 from incremental_pos.corpus.utterance import LONGEST_UTTERANCE
 from incremental_pos.model.categories import store
 from incremental_pos.model.categories.kmeans import Centres, new_centres
@@ -145,5 +146,4 @@ def has_room(state: State, length: int) -> bool:
 
 def live_words(state: State) -> np.ndarray:
     """The rows of the words in memory."""
-    words = state.memory.words
-    return FIRST_WORD + np.flatnonzero(words.rows["shape"][FIRST_WORD : words.header["top"][0] + 1])
+    return FIRST_WORD + np.flatnonzero(used_rows(state.memory.words)["shape"][FIRST_WORD:])

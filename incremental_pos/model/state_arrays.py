@@ -7,7 +7,7 @@ from attrs import evolve
 
 from incremental_pos._native import lists
 from incremental_pos._native.arrays import check_below, copied, narrowed, trimmed, zeros
-from incremental_pos._native.table import FREE, LEFT, relinked
+from incremental_pos._native.table import FREE, LEFT, relinked, used_rows
 from incremental_pos.model.categories import FIRST_CATEGORY
 from incremental_pos.model.categories.tagger import check_tagger, count_all_traits
 from incremental_pos.model.forms import Forms
@@ -74,12 +74,20 @@ def _packed(state: State) -> State:
     )
 
 
+def _used_rows(state: State) -> dict[str, np.ndarray]:
+    """So that the stores' room to grow, which is vast, need not be searched."""
+    return {f"memory.{name}.rows": used_rows(table) for name, table in state.memory.fields().items()}
+
+
 def copied_state(state: State, fresh: State) -> State:
     """`fresh` is a new state with the same settings, which gives the scratch space."""
     settle(state.salience, state.memory)
     fresh = widened(fresh, len(state.categories.partners))
+    used = _used_rows(state)
     arrays = {
-        name: copied(array) for name, array in _packed(state).arrays() if not f"{name}.".startswith(_SCRATCH)
+        name: copied(used.get(name, array), len(array))
+        for name, array in _packed(state).arrays()
+        if not f"{name}.".startswith(_SCRATCH)
     }
     return with_room(fresh.with_arrays(arrays), 1)
 
@@ -87,11 +95,13 @@ def copied_state(state: State, fresh: State) -> State:
 def state_arrays(state: State) -> Iterator[tuple[str, np.ndarray]]:
     settle(state.salience, state.memory)
     # Forms are numbered as blocks happen to bring them, so they are stored in the order of the rows.
-    words, live = trimmed(state.memory.words.rows).copy(), live_words(state)
+    stores = _used_rows(state)
+    words = stores["memory.words.rows"] = stores["memory.words.rows"].copy()
+    live = live_words(state)
     words["parent"][live, LEFT] = np.arange(len(live))
-    for name, array in _packed(state).with_arrays({"memory.words.rows": words}).arrays():
+    for name, array in _packed(state).arrays():
         if _is_stored(name):
-            for key, column in _columns(name, trimmed(array)).items():
+            for key, column in _columns(name, trimmed(stores.get(name, array))).items():
                 yield key, narrowed(column)
 
 
@@ -123,15 +133,13 @@ def restore(fresh: State, stored: Mapping[str, np.ndarray]) -> State:
     state = with_room(state, 1, int(state.embedding.top[0]))
     _check_indices(state)
     count_all_traits(state.categories.counts.tagger)
-    recount(state.predictor.trigrams, state.memory.ngrams.rows[: state.memory.ngrams.header["top"][0] + 1])
+    recount(state.predictor.trigrams, used_rows(state.memory.ngrams))
     return state
 
 
 def _check_indices(state: State) -> None:
     """Kernels don't check bounds, so what comes from a file is checked first."""
-    words, contexts, pairs, ngrams = (
-        table.rows[: table.header["top"][0] + 1] for table in state.memory.fields().values()
-    )
+    words, contexts, pairs, ngrams = map(used_rows, state.memory.fields().values())
     for table, rows in zip(state.memory.fields().values(), (words, contexts, pairs, ngrams), strict=True):
         if table.header["size"][0] != np.count_nonzero(rows["shape"]):
             raise ValueError("a store's size is wrong")

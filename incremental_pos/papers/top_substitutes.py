@@ -15,7 +15,7 @@ from attrs import frozen
 
 from incremental_pos._native.bundle import Bundle
 from incremental_pos._native.compiled import inline, kernel, loop, step
-from incremental_pos._native.table import LEFT, RIGHT, find, top
+from incremental_pos._native.table import LEFT, RIGHT, find, top, used_rows
 from incremental_pos.corpus.block import Block
 from incremental_pos.errors import InputError
 from incremental_pos.model.memory.stores import (
@@ -109,7 +109,7 @@ def _windows(text: np.ndarray, places: np.ndarray) -> np.ndarray:
 
 def _rankings(model: LanguageModel, memory: Memory) -> Rankings:
     words = memory.words.header["top"][0] + 1
-    ngrams = memory.ngrams.rows[1 : memory.ngrams.header["top"][0] + 1]
+    ngrams = used_rows(memory.ngrams)[1:]
     sides = []
     for side in (LEFT, RIGHT):
         lists = np.r_[np.zeros(words, np.int64), ngrams["parent"][:, side] + words * (ngrams["shape"] > 2)]

@@ -10,7 +10,7 @@ from attrs import evolve
 
 from incremental_pos import base
 from incremental_pos._native.arrays import pack_json, unpack_json
-from incremental_pos._native.table import FREE, LEFT, RIGHT
+from incremental_pos._native.table import FREE, LEFT, RIGHT, used_rows
 from incremental_pos.corpus.block import Block
 from incremental_pos.model.learner import Learner
 from incremental_pos.model.settings import Settings
@@ -53,9 +53,10 @@ class ContextLearner(Refitting):
     def fillers(self, rows: np.ndarray) -> tuple[list[str], np.ndarray, base.Memberships]:
         """The words heard in these contexts, their counts in all, and their counts in each."""
         memory = self.counter.state.memory
-        pairs, index = memory.pairs.rows, np.full(len(memory.contexts.rows), -1)
+        pairs, index = used_rows(memory.pairs), np.full(len(used_rows(memory.contexts)), -1)
         index[rows] = np.arange(len(rows))
-        pairs = pairs[(pairs["shape"] != FREE) & (index[pairs["parent"][:, LEFT]] >= 0)]
+        pairs = pairs[pairs["shape"] != FREE]  # A free row's parent is no context.
+        pairs = pairs[index[pairs["parent"][:, LEFT]] >= 0]
         words, fillers = np.unique(pairs["parent"][:, RIGHT], return_inverse=True)
         spellings, known = self.counter.lexicon()
         spelling = dict(zip(known.tolist(), spellings, strict=True))

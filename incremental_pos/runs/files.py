@@ -67,9 +67,9 @@ def write_arrays(path: Path, arrays: Iterable[tuple[str, np.ndarray]]) -> None:
         for name, array in arrays:
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 # np.save would copy the data once more.
-                whole = np.asarray(array, order="C")
-                npy.write_array_header_1_0(member, npy.header_data_from_array_1_0(whole))
-                member.write(whole.reshape(-1).view(np.uint8).data)
+                array = np.asarray(array, order="C")
+                npy.write_array_header_1_0(member, npy.header_data_from_array_1_0(array))
+                member.write(array.reshape(-1).view(np.uint8).data)
 
 
 def read_arrays(path: Path, *names: str) -> dict[str, np.ndarray]:

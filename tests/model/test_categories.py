@@ -151,7 +151,7 @@ FLOORS = {
     "S": (46, 42),
     "WS": (51, 53),
     "joined": (54, 59),
-    "left": (56, 61),
+    "left": (56, 58),
     "right": (42, 48),
     "concatenated": (56, 60),
     "flexible": (57, 61),

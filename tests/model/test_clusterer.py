@@ -81,7 +81,13 @@ def test_any_clusterer_proposes_the_splits(clusterer):
 
 
 def test_a_clusterer_that_does_not_learn_finds_nothing():
-    assert kinds_found(taught(clear_language(500), categories=6, clusterer=Deaf())) == 1
+    with pytest.warns(match="puts all words in one cluster"):
+        assert kinds_found(taught(clear_language(500), categories=6, clusterer=Deaf())) == 1
+
+
+def test_a_clusterer_that_starts_slowly_gets_enough_points():
+    slow = cluster.CluStream(n_macro_clusters=2, max_micro_clusters=4, time_gap=110)
+    assert kinds_found(taught(clear_language(60), categories=3, clusterer=slow)) == 3
 
 
 def test_the_default_follows_each_category_with_two_centres():

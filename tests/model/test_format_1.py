@@ -38,6 +38,7 @@ def test_a_learner_keeps_what_it_knew_and_goes_on_forgetting(stored):
         then.state,
         then.word_categories.tolist(),
     )
+    assert 0 < learner.unheard_share < 0.2
     assert not differences(learner, Learner.from_arrays(learner.to_arrays()))
     for words in chatter(3, 150, stems=30):
         learner.learn_one(words)

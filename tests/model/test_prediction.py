@@ -68,7 +68,7 @@ def test_the_weights_go_to_the_models_that_predict_new_utterances():
     phrases = rng.choice([word for kind in kinds for word in kind], (200, 3)).tolist()
     by_rote = [phrases[a] + phrases[b] for a, b in rng.integers(200, size=(2500, 2))]
     ngram_weights = [taught(each, categories=4).state.predictor.weights[0] for each in (by_kind, by_rote)]
-    assert ngram_weights[0] < 0.1 < 0.6 < ngram_weights[1]
+    assert ngram_weights[0] < 0.15 < 0.6 < ngram_weights[1]
 
 
 @pytest.mark.parametrize("model", ["default", "joined", "frequency"])

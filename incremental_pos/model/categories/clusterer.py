@@ -92,6 +92,10 @@ def named_clusterer(settings: Settings) -> base.Clusterer | None:
         ) from error
 
 
+def _as_dicts(points: np.ndarray) -> list[dict[Hashable, float]]:
+    return [dict(enumerate(point)) for point in points.tolist()]
+
+
 class PluggedClusterer:
     """Lets any river clusterer propose the splits.
 
@@ -117,12 +121,9 @@ class PluggedClusterer:
         model, points = self._fresh(int(progress["trials"])), counts.points[:, : counts.parts[-1]]
         # river's k-means starts its centres at random. Unless the points lie around them, and far beyond,
         # the first centre to move takes them all.
-        scale = _SPREAD if isinstance(model, cluster.KMeans | cluster.STREAMKMeans) else 1
+        scale = _SPREAD if isinstance(model, cluster.KMeans | cluster.STREAMKMeans | cluster.CluStream) else 1
         centre = points[shown].mean(axis=0)
-        lessons, tests = (
-            [dict(enumerate(point)) for point in (scale * (points[words] - centre)).tolist()]
-            for words in (shown, members)
-        )
+        lessons, tests = (_as_dicts(scale * (points[words] - centre)) for words in (shown, members))
         # Some clusterers, as CluStream, give one label to everything until they have had hundreds of points.
         for batch in (lessons, islice(cycle(lessons), _WARM_UP)):
             for point in batch:
@@ -162,9 +163,7 @@ class PluggedClusterer:
         for centre in np.flatnonzero((self._shared != centres.points).any(axis=1)).tolist():
             self._flat.centers[centre] = defaultdict(float, enumerate(centres.points[centre].tolist()))
         self._shared = centres.points.copy()
-        for centre, count in Counter(
-            self._flat.learn_predict_one(dict(enumerate(point))) for point in points.tolist()
-        ).items():
+        for centre, count in Counter(map(self._flat.learn_predict_one, _as_dicts(points))).items():
             centres.points[centre] = list(self._flat.centers[centre].values())
             centres.weights[centre] += count
             self._shared[centre] = np.nan

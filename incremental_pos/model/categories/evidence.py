@@ -127,7 +127,7 @@ def category_cost(categories: Categories) -> float:
 
 
 @step
-def word_gain(categories: Categories, a: int, b: int, words: np.ndarray) -> float:
+def word_gain(categories: Categories, b: int, words: np.ndarray) -> float:
     """As `category_gain`, but by the neighbouring words themselves, as a Bayes factor for each.
 
     Two categories may each divide only along the other's halves, as articles and nouns do by gender. Then

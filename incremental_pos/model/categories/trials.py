@@ -67,7 +67,7 @@ def _pays(categories: Categories, memory: Memory, a: int, b: int, allowance: flo
     categories.progress[0].trial_credit -= 50 * len(words)
     if surplus(categories, a, b, gain, labels) > -allowance:
         return True
-    return surplus(categories, a, b, word_gain(categories, a, b, words), labels) > -allowance
+    return surplus(categories, a, b, word_gain(categories, b, words), labels) > -allowance
 
 
 @step

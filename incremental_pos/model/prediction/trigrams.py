@@ -19,7 +19,7 @@ COARSE, FINE, FINE_SHORT = range(3)
 _BITS = 15  # A trigram's `place` packs its three histories and its category.
 _LOW = (1 << _BITS) - 1
 _COMMON = 3000  # A word that is one token in this many is a fine category by itself.
-_DAMPING, _STEPS = np.float32(0.5), 16
+_DAMPING, _STEPS = np.float32(0.6), 16
 _REFILED_PER_TOKEN = 2
 
 

@@ -10,7 +10,7 @@ from attrs import frozen
 from incremental_pos._native.bundle import Bundle
 from incremental_pos._native.compiled import inline
 from incremental_pos._native.rng import new_rng
-from incremental_pos._native.table import LEFT, RIGHT, hash_of
+from incremental_pos._native.table import LEFT, RIGHT, hash_of, used_rows
 from incremental_pos.model.memory.stores import Memory
 from incremental_pos.model.salience.contexts import SALIENT_ABOVE
 
@@ -46,7 +46,7 @@ def choose_contexts(memory: Memory, kind: str, seed: int) -> np.ndarray:
 
     The controls choose among the contexts that could be salient: those with two regular words or more.
     """
-    contexts = memory.contexts.rows[: memory.contexts.header["top"][0] + 1]
+    contexts = used_rows(memory.contexts)
     chosen = contexts["score"] > SALIENT_ABOVE
     if kind != "salient":
         rows = np.flatnonzero(contexts["regulars"] >= 2)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from incremental_pos._native.table import LEFT
+from incremental_pos._native.table import LEFT, used_rows
 from incremental_pos.model.memory.stores import BOUNDARY, FIRST_WORD, Memory
 from incremental_pos.model.salience.contexts import A_X, A_X_B, SALIENT_ABOVE, X_B
 from incremental_pos.model.salience.scores import Salience, settle
@@ -10,7 +10,7 @@ from incremental_pos.model.salience.scores import Salience, settle
 
 def frequent_frames(memory: Memory, count: int) -> np.ndarray:
     """Mintz's frames: the commonest pairs of words around a slot. An utterance's edge is no word."""
-    contexts = memory.contexts.rows
+    contexts = used_rows(memory.contexts)
     frames = np.flatnonzero(contexts["shape"] == A_X_B)
     frames = frames[(contexts["parent"][frames] != BOUNDARY).all(axis=1)]
     return _commonest(contexts, frames, count)
@@ -18,7 +18,7 @@ def frequent_frames(memory: Memory, count: int) -> np.ndarray:
 
 def flexible_frames(memory: Memory, count: int) -> np.ndarray:
     """St. Clair, Monaghan and Christiansen's frames: the slots after and before the commonest words."""
-    words, contexts = memory.words.rows, memory.contexts.rows
+    words, contexts = used_rows(memory.words), used_rows(memory.contexts)
     anchors = _commonest(words, FIRST_WORD + np.flatnonzero(words["count"][FIRST_WORD:]), count)
     bigrams = np.flatnonzero(np.isin(contexts["shape"], (A_X, X_B)))
     return bigrams[np.isin(contexts["parent"][bigrams, LEFT], anchors)]
@@ -26,7 +26,7 @@ def flexible_frames(memory: Memory, count: int) -> np.ndarray:
 
 def salient_contexts(salience: Salience, memory: Memory) -> np.ndarray:
     settle(salience, memory)
-    return np.flatnonzero(memory.contexts.rows["score"] > SALIENT_ABOVE)
+    return np.flatnonzero(used_rows(memory.contexts)["score"] > SALIENT_ABOVE)
 
 
 def _commonest(table: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 from sortedcontainers import SortedList
 
 from incremental_pos._native.compiled import inline, loop, prefetch
-from incremental_pos._native.table import LEFT, RIGHT, top
+from incremental_pos._native.table import LEFT, RIGHT, top, used_rows
 from incremental_pos.model.memory.stores import BOUNDARY, Memory
 from incremental_pos.model.salience.contexts import (
     A_B_X,
@@ -48,7 +48,7 @@ class LiveRanking:
         )  # If this is interrupted, the next starts afresh.
         if count - read > len(ring):
             self._ranked, self._of_row = SortedList(), {}
-            rows = np.flatnonzero(memory.contexts.rows["score"] > SALIENT_ABOVE)
+            rows = np.flatnonzero(used_rows(memory.contexts)["score"] > SALIENT_ABOVE)
         else:
             rows = np.unique(ring.take(np.arange(int(read), count), mode="wrap"))
         contexts = memory.contexts.rows[rows]
