@@ -51,11 +51,6 @@ class Block:
                 check_words(utterance)
             words += utterance if type(utterance) is list else list(utterance)
             starts.append(len(words))
-        index: defaultdict[str, int] = defaultdict(count().__next__)
-        try:
-            tokens = np.fromiter(map(index.__getitem__, words), np.int32, len(words))
-        except TypeError:
-            raise InputError("A word is a string, and an utterance is a list of words.") from None
         months = np.full(len(starts) - 1, np.nan)
         if ages is None:
             months[list(own_ages)] = list(own_ages.values())
@@ -63,7 +58,17 @@ class Block:
             months[:] = [parse_age(age) if isinstance(age, str) else age for age in ages]
         else:
             raise InputError(f"{len(ages)} ages were given for {len(months)} utterances.")
-        return cls(list(index), tokens, np.array(starts, np.int64), months)
+        return cls.of_words(words, np.array(starts, np.int64), months)
+
+    @classmethod
+    def of_words(cls, words: Iterable[str], starts: np.ndarray, ages: np.ndarray) -> "Block":
+        """From the words of all the utterances, end to end."""
+        index: defaultdict[str, int] = defaultdict(count().__next__)
+        try:
+            tokens = np.fromiter(map(index.__getitem__, words), np.int32, starts[-1])
+        except TypeError:
+            raise InputError("A word is a string, and an utterance is a list of words.") from None
+        return cls(list(index), tokens, starts, ages)
 
     def __len__(self) -> int:
         return len(self.starts) - 1

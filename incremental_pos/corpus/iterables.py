@@ -7,6 +7,7 @@ from typing import Any
 from incremental_pos.ages import parse_age
 from incremental_pos.corpus.formats import TEXT, format_by_content
 from incremental_pos.corpus.inventory import Inventory
+from incremental_pos.corpus.passage import Passage
 from incremental_pos.corpus.readers.table_columns import parts_by_name
 from incremental_pos.corpus.readers.text import utterances_in
 from incremental_pos.corpus.readers.tokens import as_heard, without_punctuation
@@ -32,7 +33,7 @@ def check_prose(items: Iterable[Any]) -> None:
             raise InputError(f"These strings {looks}. Give their file's path, or file_format='text'.")
 
 
-def select_items(items: Iterable[Any], selector: Selector, inventory: Inventory) -> Iterator[list[Utterance]]:
+def select_items(items: Iterable[Any], selector: Selector, inventory: Inventory) -> Iterator[Passage]:
     """In the order given and one at a time, so the iterable may be live or endless."""
     selection = selector.selection
     if selection.units == "morphemes":

@@ -1,7 +1,7 @@
 """From whatever a researcher brings to utterances in learning order."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from copy import copy, deepcopy
 from itertools import chain, islice
@@ -15,14 +15,15 @@ from incremental_pos.corpus.chronology import arrange, name_children
 from incremental_pos.corpus.folders import find_sources
 from incremental_pos.corpus.formats import format_by_name
 from incremental_pos.corpus.inventory import Inventory, some
+from incremental_pos.corpus.passage import Passage
 from incremental_pos.corpus.read_ahead import ReadAhead
 from incremental_pos.corpus.selection import Selection
-from incremental_pos.corpus.selector import PAST_THE_BUDGET, KeepChild, Selector
+from incremental_pos.corpus.selector import PAST_THE_BUDGET, Selector
 from incremental_pos.corpus.sources import Source
 from incremental_pos.corpus.store import TemporaryStore
 from incremental_pos.corpus.tagsets import TagMap
 from incremental_pos.corpus.transcript import Counts, Transcript
-from incremental_pos.corpus.utterance import Utterance
+from incremental_pos.corpus.utterance import ChildUtterance, Utterance
 from incremental_pos.errors import InputError
 from incremental_pos.settings.parsing import configure
 
@@ -152,7 +153,7 @@ class Corpus:
     def __iter__(self) -> Iterator[Utterance]:
         return self.utterances()
 
-    def utterances(self, keep_child: KeepChild | None = None) -> Iterator[Utterance]:
+    def utterances(self, keep_child: Callable[[ChildUtterance], object] | None = None) -> Iterator[Utterance]:
         """One pass over the input, which may hand over the target child's own speech on the way.
 
         Args:
@@ -167,10 +168,15 @@ class Corpus:
             >>> said
             [ChildUtterance(words=['hen'], age_months=20.0, position=1, child=None)]
         """
-        return chain.from_iterable(self._batches(Selector(self.selection, self._tag_map, keep_child)))
+        for passage in self.passages(keep_child is not None):
+            if keep_child:
+                for words, position in zip(passage.child_words, passage.child_positions, strict=True):
+                    keep_child(ChildUtterance(words, passage.age_months, position, passage.child))
+            yield from passage.utterances()
 
-    def _batches(self, selector: Selector) -> Iterator[list[Utterance]]:
-        inventory = self.inventory
+    def passages(self, keep_child: bool = False) -> Iterator[Passage]:
+        """The same pass in bulk, as a run takes it."""
+        inventory, selector = self.inventory, Selector(self.selection, self._tag_map, keep_child)
         inventory.counts = {}
         if not self._paths:
             if self._used_up:

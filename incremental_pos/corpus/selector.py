@@ -2,11 +2,12 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from incremental_pos.corpus.inventory import Inventory, some
 from incremental_pos.corpus.memo import Memo
+from incremental_pos.corpus.passage import Passage
 from incremental_pos.corpus.selection import Selection
 from incremental_pos.corpus.tag_tables import SPECIAL_FORMS
 from incremental_pos.corpus.tagsets import TagMap
@@ -18,12 +19,11 @@ from incremental_pos.corpus.transcript import (
     Transcript,
     standard_role,
 )
-from incremental_pos.corpus.utterance import LONGEST_UTTERANCE, ChildUtterance, Utterance
+from incremental_pos.corpus.utterance import LONGEST_UTTERANCE
 from incremental_pos.errors import InputError
 
 PAST_THE_BUDGET = "past the budget"
 _NOT_GIVEN, _MISALIGNED = "no tags given", "tags don't align"
-KeepChild = Callable[[ChildUtterance], object]
 
 
 def exclusion(selection: Selection, speaker: Speaker) -> str:
@@ -36,9 +36,9 @@ def exclusion(selection: Selection, speaker: Speaker) -> str:
 
 
 class Selector:
-    """`keep_child` is given each utterance of the target child's that is not input."""
+    """With `keep_child`, passages hold the target child's utterances that are not input."""
 
-    def __init__(self, selection: Selection, tag_map: TagMap, keep_child: KeepChild | None = None) -> None:
+    def __init__(self, selection: Selection, tag_map: TagMap, keep_child: bool = False) -> None:
         self.selection, self.tag_map, self.keep_child = selection, tag_map, keep_child
         self.dropped_tags = {tag.lower() for tag in selection.drop_tags}
         self.tokens_left = selection.max_tokens or sys.maxsize
@@ -53,14 +53,15 @@ class Selector:
     def is_selected(self, speaker: Speaker) -> bool:
         return not self.exclusions[speaker]
 
-    def select(self, transcript: Transcript, rows: list[RawUtterance], counts: Counts) -> list[Utterance]:
+    def select(self, transcript: Transcript, rows: list[RawUtterance], counts: Counts) -> Passage:
         # Every utterance of the input passes through this loop, so what it needs is kept in local names.
-        age, child, name = transcript.age_months, transcript.child, transcript.name
+        passage = Passage(name := transcript.name, transcript.age_months, transcript.child)
+        speakers, selected, their_tags = passage.speakers, passage.words, passage.tags
         exclusions, keep_child, dropping = self.exclusions, self.keep_child, bool(self.dropped_tags)
         tagged_only, mapping = self.selection.tagged_only, self.tag_map.changes_tags
+        as_given = self.selection.units == "words" and not dropping
         if mapping:
             self.tag_map.adapt_to(transcript, rows)
-        selected: list[Utterance] = []
         left_out: defaultdict[str, list[int]] = defaultdict(list)
         tokens_left, utterances_left = self.tokens_left, self.utterances_left
         tagged_tokens = not_given = misaligned = 0
@@ -69,9 +70,10 @@ class Selector:
             if reason := exclusions[speaker]:
                 left_out[reason].append(length)
                 if keep_child and speaker[1] == TARGET_CHILD:
-                    own = self._as_input(transcript, words)
+                    own = words if as_given else self._as_input(transcript, words)
                     if 0 < len(own) <= LONGEST_UTTERANCE and not self.budget_spent:
-                        keep_child(ChildUtterance(own, age, self.selected + len(selected), child))
+                        passage.child_words.append(own)
+                        passage.child_positions.append(self.selected + len(selected))
                 continue
             if tags is None or len(tags) != length:
                 tags = None
@@ -100,7 +102,9 @@ class Selector:
                     not_given += 1
                 else:
                     misaligned += 1
-                selected.append(Utterance(words, tags, speaker[0], age, child, name, speaker[1]))
+                speakers.append(speaker)
+                selected.append(words)
+                their_tags.append(tags)
         counts.utterances += len(selected)
         counts.tokens += self.tokens_left - tokens_left
         counts.tagged_tokens += tagged_tokens
@@ -112,12 +116,10 @@ class Selector:
             counts.left_out_tokens[reason] += sum(lengths)
         self.tokens_left, self.utterances_left = tokens_left, utterances_left
         self.selected += len(selected)
-        return selected
+        return passage
 
     def _as_input(self, transcript: Transcript, words: list[str]) -> list[str]:
         """The child's next utterance. A reader may skip the annotation of speech that is not selected."""
-        if self.selection.units == "words" and not self.dropped_tags:
-            return words
         if not self._child_words or self._child_words[0] is not transcript:
             self._child_words = transcript, self._annotated_child_words(transcript)
         return next(self._child_words[1], words)

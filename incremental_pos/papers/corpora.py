@@ -11,6 +11,7 @@ from incremental_pos.corpus import Corpus, Selection, read, scan
 from incremental_pos.corpus.block import Block
 from incremental_pos.corpus.formats import format_by_name
 from incremental_pos.corpus.inventory import printable
+from incremental_pos.corpus.passage import block_of
 from incremental_pos.errors import InputError
 from incremental_pos.runs.encoding import NO_TAG, EncodedCorpus, GoldBlock, in_batches
 from incremental_pos.settings.parsing import as_dict, configure
@@ -70,7 +71,7 @@ def mothers_speech(inputs: Any, chosen: Mapping[str, Any]) -> Corpus:
 
 
 def blocks_of(corpus: Corpus) -> Iterator[Block]:
-    return (Block.of(utterance.words for utterance in batch) for batch in in_batches(corpus))
+    return map(block_of, in_batches(corpus.passages()))
 
 
 def name_corpora(inputs: Any) -> dict[str, Any]:

@@ -1,20 +1,18 @@
 """What the target child said, and where in the input."""
 
 import hashlib
-from bisect import bisect_left
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain, count, repeat
-from operator import attrgetter
+from operator import itemgetter
 
 import numpy as np
 from attrs import frozen
 
 from incremental_pos.corpus.block import Block
+from incremental_pos.corpus.passage import Passage
 from incremental_pos.corpus.transcript import TARGET_CHILD
-from incremental_pos.corpus.utterance import ChildUtterance, Utterance
-
-_POSITION = attrgetter("position")
 
 
 @frozen(eq=False)
@@ -46,7 +44,7 @@ class ChildSpeech:
         """Of the first `size` utterances."""
         part = self.block.part(0, size)
         words = "\t".join(part.vocabulary[: part.tokens.max(initial=-1) + 1])
-        arrays = (array.tobytes() for array in (part.tokens, part.starts, part.ages, self.positions[:size]))
+        arrays = (each.tobytes() for each in (part.tokens, part.starts, part.ages, self.positions[:size]))
         return hashlib.sha256(b"".join([words.encode(errors="backslashreplace"), *arrays])).digest()
 
 
@@ -54,37 +52,37 @@ class SpeechRecorder:
     """Gathers the child's speech while the input is read, and keeps it as numbers."""
 
     def __init__(self) -> None:
-        self.waiting: list[ChildUtterance] = []
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        self._parts: list[tuple[np.ndarray, ...]] = []
+        self._tokens, self._lengths, self._positions, self._ages = (
+            array("i"),
+            array("q"),
+            array("q"),
+            array("d"),
+        )
         self._heard = 0
 
-    def listen(self, batch: list[Utterance]) -> list[Utterance]:
-        """Passes on the next utterances of the input. The child's are among them if they were selected."""
-        self.waiting += [
-            ChildUtterance(utterance.words, utterance.age_months, position, utterance.child)
-            for position, utterance in enumerate(batch, self._heard)
-            if utterance.role == TARGET_CHILD
-        ]
-        self._heard += len(batch)
-        self._encode(self._heard)
-        return batch
+    def listen(self, passage: Passage) -> Passage:
+        """Passes on the next stretch of the input. The child's utterances are in it if they were selected."""
+        said, positions = passage.child_words, passage.child_positions
+        if any(role == TARGET_CHILD for _, role in set(passage.speakers)):
+            rows = enumerate(zip(passage.speakers, passage.words, strict=True), self._heard)
+            selected = [(position, words) for position, ((_, role), words) in rows if role == TARGET_CHILD]
+            both = sorted([*zip(positions, said, strict=True), *selected], key=itemgetter(0))
+            positions, said = [position for position, _ in both], [words for _, words in both]
+        self._heard += len(passage.words)
+        if said:
+            self._tokens.extend(map(self._numbers.__getitem__, chain.from_iterable(said)))
+            self._lengths.extend(map(len, said))
+            self._positions.extend(positions)
+            self._ages.extend([np.nan if passage.age_months is None else passage.age_months] * len(said))
+        return passage
 
     def speech(self) -> ChildSpeech:
-        self._encode(self._heard + 1)
-        tokens, lengths, ages, positions = map(np.concatenate, zip(*self._parts, strict=True))
-        starts = np.concatenate([[0], lengths.cumsum()])
-        return ChildSpeech(Block(list(self._numbers), tokens, starts, ages), positions)
-
-    def _encode(self, before: int) -> None:
-        """The reader may be ahead of the input, so what lies beyond it waits."""
-        self.waiting.sort(key=_POSITION)
-        size = bisect_left(self.waiting, before, key=_POSITION)
-        said, ages, positions, _ = zip(*self.waiting[:size], strict=True) if size else [()] * 4
-        del self.waiting[:size]
-        tokens = np.fromiter(map(self._numbers.__getitem__, chain.from_iterable(said)), np.int32)
-        lengths = np.fromiter(map(len, said), np.int64, size)
-        self._parts.append((tokens, lengths, np.array(ages, float), np.array(positions, np.int64)))
+        starts = np.concatenate([[0], np.array(self._lengths, np.int64).cumsum()])
+        block = Block(
+            list(self._numbers), np.array(self._tokens, np.int32), starts, np.array(self._ages, float)
+        )
+        return ChildSpeech(block, np.array(self._positions, np.int64))
 
 
 def has_new_pair(said: Block, positions: np.ndarray, heard: Iterable[Block]) -> np.ndarray:

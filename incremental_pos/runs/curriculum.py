@@ -33,7 +33,8 @@ class Curriculum:
         """`settled` and `full` are those of a run that is being resumed: new stops come only after them."""
         if not corpus.blocks.tokens:
             raise InputError("There is nothing to learn from: the input options leave no utterances.")
-        heard = BlockFile(_arranged(corpus, plan.run))
+        as_read = not plan.run.holdout and plan.run.order == Order(seed=plan.run.order.seed)
+        heard = corpus.blocks if as_read else BlockFile(_arranged(corpus, plan.run))
         if not heard.tokens:
             raise InputError("There is nothing to learn from: every utterance is held out.")
         last = settled[-1] if settled else 0

@@ -8,7 +8,7 @@ import weakref
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, groupby, islice
+from itertools import chain, count, groupby
 from operator import attrgetter
 
 import numpy as np
@@ -16,14 +16,13 @@ from attrs import frozen
 
 from incremental_pos.corpus import Corpus, Utterance
 from incremental_pos.corpus.block import Block
+from incremental_pos.corpus.passage import Passage, block_of, passages_of
 from incremental_pos.corpus.store import discard
 from incremental_pos.errors import writing_temporary_files
 from incremental_pos.runs.child_speech import SpeechRecorder
 
 BLOCK_TOKENS = 50_000
 NO_TAG = -1
-_BATCH = 512
-_WORDS = attrgetter("words")
 
 
 @frozen(eq=False)
@@ -147,41 +146,46 @@ class EncodedCorpus:
         self.fingerprints: list[Fingerprint] = []
         tag_numbers: defaultdict[str, int] = defaultdict(count().__next__)
         recorder = SpeechRecorder()
-        if isinstance(utterances, Corpus):
-            utterances = utterances.utterances(recorder.waiting.append)
-        batches = map(recorder.listen, in_batches(self._fingerprinted(utterances)))
+        passages = utterances.passages(True) if isinstance(utterances, Corpus) else passages_of(utterances)
+        batches = in_batches(self._fingerprinted(map(recorder.listen, passages)))
         self.blocks = BlockFile(_encode(batch, tag_numbers) for batch in batches)
         self.tag_names, self.child = list(tag_numbers), recorder.speech()
 
-    def _fingerprinted(self, utterances: Iterable[Utterance]) -> Iterator[Utterance]:
-        for transcript, group in groupby(utterances, attrgetter("transcript")):
-            digest, size = hashlib.sha256(), 0
-            while batch := list(islice(group, _BATCH)):
-                lines = [*map("\t".join, map(_WORDS, batch))]
-                lines += ["\t".join(u.tags) if u.tags else "" for u in batch]
-                digest.update("\n".join(lines).encode(errors="backslashreplace"))
-                digest.update(np.array([u.age_months for u in batch], "<f8").tobytes())
-                size += len(batch)
-                yield from batch
-            self.fingerprints.append(Fingerprint(transcript, size, digest.hexdigest()))
+    def _fingerprinted(self, passages: Iterable[Passage]) -> Iterator[Passage]:
+        """Words, tags and ages are hashed apart, so it doesn't matter where passages end."""
+        for transcript, group in groupby(filter(attrgetter("words"), passages), attrgetter("transcript")):
+            digests, size = [hashlib.sha256() for _ in range(3)], 0
+            for passage in group:
+                tags = [given or () for given in passage.tags] if any(passage.tags) else []
+                digests[0].update(_as_lines(passage.words))
+                digests[1].update(_as_lines(tags) if tags else b"\n" * len(passage.words))
+                digests[2].update(np.array([passage.age_months], "<f8").tobytes() * len(passage.words))
+                size += len(passage.words)
+                yield passage
+            whole = hashlib.sha256(b"".join(digest.digest() for digest in digests))
+            self.fingerprints.append(Fingerprint(transcript, size, whole.hexdigest()))
 
 
-def _encode(batch: list[Utterance], tag_numbers: defaultdict[str, int]) -> GoldBlock:
-    block = Block.of([u.words for u in batch], [u.age_months for u in batch])
+def _as_lines(rows: Iterable[Iterable[str]]) -> bytes:
+    return "\n".join([*map("\t".join, rows), ""]).encode(errors="backslashreplace")
+
+
+def _encode(batch: list[Passage], tag_numbers: defaultdict[str, int]) -> GoldBlock:
+    block = block_of(batch)
     tags = np.full(len(block.tokens), NO_TAG, np.int32)
-    if any(given := [u.tags for u in batch]):
+    if any(given := list(chain.from_iterable(passage.tags for passage in batch))):
         tagged = np.repeat(np.fromiter(map(bool, given), bool), np.diff(block.starts))
         names = chain.from_iterable(filter(None, given))
         tags[tagged] = np.fromiter(map(tag_numbers.__getitem__, names), np.int32)
     return GoldBlock(block, tags)
 
 
-def in_batches(utterances: Iterable[Utterance]) -> Iterator[list[Utterance]]:
+def in_batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
     """Lists of about BLOCK_TOKENS words."""
     batch, tokens = [], 0
-    for utterance in utterances:
-        batch.append(utterance)
-        tokens += len(utterance.words)
+    for passage in filter(attrgetter("words"), passages):
+        batch.append(passage)
+        tokens += sum(map(len, passage.words))
         if tokens >= BLOCK_TOKENS:
             yield batch
             batch, tokens = [], 0

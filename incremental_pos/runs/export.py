@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import groupby, pairwise
-from operator import attrgetter
+from itertools import groupby, islice, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -11,28 +10,28 @@ import numpy as np
 from incremental_pos import base
 from incremental_pos.corpus import Selection, Utterance, conllu_writer
 from incremental_pos.corpus.block import DECLINED, Block
+from incremental_pos.corpus.passage import Passage
 from incremental_pos.evaluation.confusion import extent
-from incremental_pos.runs.encoding import in_batches, take
+from incremental_pos.runs.encoding import take
 from incremental_pos.runs.json_lines import MILLION, Text, decimals, encode, joined, lines, listed
 from incremental_pos.runs.new_input import read_blocks
 
-_CELLS = 1 << 19
-_WITH_TAGS, _WITHOUT_TAGS = attrgetter("speaker", "age_months", "tags"), attrgetter("speaker", "age_months")
+_CELLS, _UTTERANCES = 1 << 19, 4096
 
 
 def tags_as_jsonl(snapshot: base.Snapshot, inputs: Any, selection: Selection, graded: bool) -> Iterator[str]:
     grader = base.require(snapshot, base.Probabilities, "--probabilities") if graded else None
-    for utterances, block in read_blocks(inputs, selection):
+    for passages, block in read_blocks(inputs, selection):
         categories = base.checked_tag(snapshot, block).categories
         numbers = Text.of(list(map(str, range(DECLINED, extent(categories)))), categories - DECLINED)
         fields = {"words": _words(block), "categories": listed(numbers, block.starts)}
         if grader:
             fields["probabilities"] = listed(_probabilities(grader, block, categories), block.starts)
-        yield lines(fields, _annotation(utterances, with_tags=True))
+        yield lines(fields, _annotation(passages, with_tags=True))
 
 
 def scores_as_jsonl(learner: base.Scoring, inputs: Any, selection: Selection, details: bool) -> Iterator[str]:
-    for utterances, block in read_blocks(inputs, selection):
+    for passages, block in read_blocks(inputs, selection):
         surprisals = base.checked_scores(learner, block)._asdict()
         fields, starts = {"words": _words(block)}, block.starts + np.arange(len(block.starts))
         for name, bits in surprisals.items():
@@ -40,22 +39,23 @@ def scores_as_jsonl(learner: base.Scoring, inputs: Any, selection: Selection, de
                 fields[name] = listed(decimals(np.rint(bits.clip(0) * MILLION).astype(np.int64)), starts)
         if details and (known := base.checked_tag(learner, block).known) is not None:
             fields["known"] = listed(Text.of(["false", "true"], known), block.starts)
-        yield lines(fields, _annotation(utterances, with_tags=False) if details else "")
+        yield lines(fields, _annotation(passages, with_tags=False) if details else "")
 
 
 def _words(block: Block) -> Text:
     return listed(Text.of(list(map(encode, block.vocabulary)), block.tokens), block.starts)
 
 
-def _annotation(utterances: list[Utterance], with_tags: bool) -> Text:
+def _annotation(passages: list[Passage], with_tags: bool) -> Text:
     """What the input itself says of each utterance."""
     text, pieces, sizes = cache(encode), [], []
-    for (speaker, age, *tags), alike in groupby(map(_WITH_TAGS if with_tags else _WITHOUT_TAGS, utterances)):
-        piece = f', "speaker": {text(speaker)}, "age_months": {text(age)}'
-        for given in tags:
-            piece = f', "tags": {"null" if given is None else "[" + ", ".join(map(text, given)) + "]"}{piece}'
-        pieces.append(piece)
-        sizes.append(len(list(alike)))
+    for passage in passages:
+        tags = passage.tags if with_tags else repeat(None)
+        for ((speaker, _), given), alike in groupby(zip(passage.speakers, tags, strict=False)):
+            listing = "null" if given is None else f"[{', '.join(map(text, given))}]"
+            piece = f', "speaker": {text(speaker)}, "age_months": {text(passage.age_months)}'
+            pieces.append(f', "tags": {listing}{piece}' if with_tags else piece)
+            sizes.append(len(list(alike)))
     return Text.of(pieces, np.repeat(np.arange(len(sizes)), sizes))
 
 
@@ -85,7 +85,8 @@ def chances_above(snapshot: base.Probabilities, block: Block, least: float) -> t
 
 def as_conllu(snapshot: base.Snapshot, inputs: Any, selection: Selection) -> Iterator[str]:
     def categorise(utterances: Iterable[Utterance]) -> Iterator[tuple[Utterance, list[int]]]:
-        for batch in in_batches(utterances):
+        remaining = iter(utterances)
+        while batch := list(islice(remaining, _UTTERANCES)):
             block = Block.of([list(map(str, utterance.words)) for utterance in batch])
             yield from zip(
                 batch, block.split(base.checked_tag(snapshot, block).categories.tolist()), strict=True

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from incremental_pos.corpus import Selection, Utterance, read
+from incremental_pos.corpus import Selection, read
 from incremental_pos.corpus.block import Block
+from incremental_pos.corpus.passage import Passage, block_of
 from incremental_pos.errors import SettingError
 from incremental_pos.runs.encoding import in_batches
 from incremental_pos.settings.parsing import configure
@@ -24,6 +25,5 @@ def selection_for_tagging(settings: Mapping[str, Any], given: Mapping[str, Any])
     return selection
 
 
-def read_blocks(inputs: Any, selection: Selection) -> Iterator[tuple[list[Utterance], Block]]:
-    for utterances in in_batches(read(inputs, selection)):
-        yield utterances, Block.of([utterance.words for utterance in utterances])
+def read_blocks(inputs: Any, selection: Selection) -> Iterator[tuple[list[Passage], Block]]:
+    return ((batch, block_of(batch)) for batch in in_batches(read(inputs, selection).passages()))

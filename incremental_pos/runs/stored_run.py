@@ -14,6 +14,7 @@ import numpy as np
 from incremental_pos import base
 from incremental_pos.ages import format_age, parse_age
 from incremental_pos.corpus.block import Block
+from incremental_pos.corpus.passage import utterances_of
 from incremental_pos.corpus.readers.text import utterances_in
 from incremental_pos.corpus.utterance import Utterance, spell
 from incremental_pos.errors import InputError, RunError, SettingError
@@ -245,9 +246,9 @@ class StoredRun:
         """Each utterance of `inputs`, read as the run's own input was, with a category for each word."""
         chosen = selection_for_tagging(self.settings, selection)
         tagger = self.at(at, snapshot=snapshot)
-        for utterances, block in read_blocks(inputs, chosen):
+        for passages, block in read_blocks(inputs, chosen):
             categories = base.checked_tag(tagger, block).categories
-            yield from zip(utterances, block.split(categories.tolist()), strict=True)
+            yield from zip(utterances_of(passages), block.split(categories.tolist()), strict=True)
 
     def scorer(self, at: Age | None = None, *, snapshot: int | None = None) -> base.Scoring:
         """The learner, for its surprisals: at an age or a snapshot, or else at the last snapshot."""
@@ -264,10 +265,10 @@ class StoredRun:
         """Each utterance of `inputs`, read as for `tag`, with the surprisal of each word and of its end."""
         chosen = selection_for_tagging(self.settings, selection)
         learner = self.scorer(at, snapshot=snapshot)
-        for utterances, block in read_blocks(inputs, chosen):
+        for passages, block in read_blocks(inputs, chosen):
             surprisals = base.checked_scores(learner, block)
             spans = pairwise((block.starts + np.arange(len(block.starts))).tolist())
-            for utterance, (first, stop) in zip(utterances, spans, strict=True):
+            for utterance, (first, stop) in zip(utterances_of(passages), spans, strict=True):
                 yield utterance, base.Surprisals._make(b if b is None else b[first:stop] for b in surprisals)
 
     def export_vectors(
