@@ -25,7 +25,12 @@ REFITS = "SVD refits"
 TIGHT = ("memory.words=300", "memory.contexts=1000", "memory.ngrams=3000")
 LOOSE = ("memory.words=5000", "memory.contexts=50000", "memory.ngrams=100000")
 READ = "import sys; utterances = [line.split() for line in open(sys.argv[1], encoding='utf-8')]\n"
-LEARN_MANY = "from incremental_pos import Learner; Learner().learn_many(utterances)"
+CALL = """import time, incremental_pos
+call, started = {}, time.process_time()
+call(utterances)
+print(time.process_time() - started, file=sys.stderr)
+"""
+LEARN_MANY = CALL.format("incremental_pos.Learner().learn_many")
 LEARN_ONE = """from incremental_pos import Learner
 learner = Learner()
 for words in utterances:
@@ -42,7 +47,7 @@ for words in utterances[half:]:
     longest = max(longest, (time.perf_counter() - started) * (learner.state is state))
 print(f"{1000 * longest:.0f}", file=sys.stderr)
 """
-PREDICT = "from incremental_pos import load; load(sys.argv[2]).snapshots[-1].predict_many(utterances)"
+PREDICT = CALL.format("incremental_pos.load(sys.argv[2]).snapshots[-1].predict_many")
 SKIP_GRAM = """from gensim.models import Word2Vec
 from sklearn.cluster import KMeans
 words = Word2Vec(utterances, sg=1, window=1, vector_size=50, epochs=5, sample=0, workers=1, min_count=1).wv
@@ -116,7 +121,9 @@ class Jobs:
         for name in "tag", "tag --probabilities", "score":
             ours = self._time(*COMMAND, *name.split(), run, self._input("Manchester.txt"), "--pretokenized")
             yield Row(f"`{name}`", ours, "`learn`", cost)
-        yield Row("`predict_many`", self._python(PREDICT, run), "`learn_many`", self._python(LEARN_MANY))
+        costs = self._python(PREDICT, run), self._python(LEARN_MANY)
+        ours, theirs = (cost._replace(cpu=float(cost.said.split()[-1])) for cost in costs)
+        yield Row("`predict_many`", ours, "`learn_many`", theirs, note="CPU time of the calls alone")
 
     def learn_one(self) -> Iterator[Row]:
         longest = f"longest late call {self._python(LONGEST_CALL).said.split()[-1]} ms"

@@ -17,6 +17,7 @@ from incremental_pos.model.salience.scores import settle
 from incremental_pos.model.settings import Settings
 from incremental_pos.model.state import State, live_words, new_state, widened, with_room
 
+_ROWS_IN_CACHE = 8192  # Filling all the fields of so many rows at a time is quicker than a field at a time.
 _SCRATCH = (
     *(
         "utterance",
@@ -124,8 +125,11 @@ def restore(fresh: State, stored: Mapping[str, np.ndarray]) -> State:
             # Room to grow, which a store would otherwise get by being copied at once.
             length = max(len(array), *lengths) * (2 if name.endswith(".rows") else 1)
             arrays[name] = zeros((length, *array.shape[1:]), array.dtype)
-            for key, column in _columns(name, arrays[name]).items():
-                column[: len(stored[key])] = stored[key]
+            columns = [(column, stored[key]) for key, column in _columns(name, arrays[name]).items()]
+            for start in range(0, max(lengths), _ROWS_IN_CACHE):
+                for column, values in columns:
+                    part = values[start : start + _ROWS_IN_CACHE]
+                    column[start : start + len(part)] = part
     state = fresh.with_arrays(arrays)
     lists.check_lists(state.salience.counts.regulars)
     lists.check_lists(state.categories.counts.neighbours)
