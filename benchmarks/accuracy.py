@@ -8,12 +8,15 @@ input so far. Scores are percentages, and means over streams and seeds. The part
 ablation   The default model with one thing changed. Add your own rows with --variants.
 early      At each tenth of the input, beside SVD and k-means refitted on the same prefix.
 tokens     Token tagging, beside giving every token its word's commonest induced category.
-smooth     Fifty snapshots, each tagging the whole stream: the largest drop, and who keeps their number.
+steady     The second half in 100 steps: how often, and how much, words heard five times change category.
+growth     With `auto`, the number of categories, for the real input and with its words shuffled.
+moves      K-means as a plugged-in clusterer, beside one whose centres stay on their first points. Slow.
 eviction   A tenth of the contexts and n-grams that the unlimited learner stores, under each policy.
+limits     Many-to-one and V-measure under each kind of limit, beside those of the vectors alone.
 """
 
 import argparse
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from itertools import pairwise, product
@@ -21,28 +24,44 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
-from sklearn.cluster import KMeans
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
+from attrs import evolve
 from streams import print_header, print_row, stream_rows
+from svd_refits import cluster
 from threadpoolctl import threadpool_limits
 
 from incremental_pos import Learner, Snapshot
 from incremental_pos.corpus.block import Block
 from incremental_pos.evaluation.confusion import commonest_tags, cross, many_to_one, v_measure
+from incremental_pos.model.categories.clusterer import WeightedKMeans
 from incremental_pos.settings.parsing import parse_assignments
 
 VARIANTS = [
     "preset=default",
+    "neighbours.weight=0",
+    "vectors.weight=0",
+    "spelling.weight=0",
+    "salience.weight=0",
+    "salience.contexts=frequent",
+    "salience.contexts=random",
+    "growth.rehearsal=0",
     "second_senses=false",
-    "consolidation=false",
     "embedding.context=left",
-    "substitutes.familiar=none",
-    "substitutes.itself=true",
-    "clusterer=river",
-    "embedding.suffixes=true",
+    "consolidation=false",
     "preset=W",
+]
+LIMITS = [
+    "memory.ngrams=1",
+    "memory.ngrams=1000",
+    "memory.contexts=10",
+    "memory.words=100",
+    "memory.words=100,memory.eviction=recency",
+    "memory.words=500,memory.eviction=random",
+    "memory.words=300,memory.contexts=1000,memory.ngrams=3000",
+    "memory.half_life=2000",
+    "memory.half_life=20000",
+    "attention.span=2",
+    "attention.window=1",
+    "attention.miss=0.5",
 ]
 POLICIES = "economy", "frequency", "salience", "recency", "random"
 MEASURES = "Many-to-one", "V-measure", "Type many-to-one"
@@ -95,16 +114,8 @@ def scores_so_far(case: Case, snapshot: Snapshot) -> list[float]:
 
 
 def svd_categories(prefix: Block, case: Case) -> np.ndarray:
-    """The batch baseline: 50 singular vectors of scaled neighbour counts, then k-means weighted by count."""
-    edge = int(prefix.tokens.max()) + 1
-    text = np.insert(prefix.tokens, prefix.starts, edge)
-    counts = np.bincount(text)
-    damping = sparse.diags_array(counts**-0.25)
-    following = sparse.csr_array((np.ones(len(text) - 1), (text[:-1], text[1:])))
-    following = damping @ following.sqrt() @ damping
-    left, sizes, _ = randomized_svd(sparse.hstack([following, following.T]), 50, random_state=case.seed)
-    means = KMeans(case.categories, n_init=10, random_state=case.seed)
-    return means.fit_predict(normalize(left * sizes)[:edge], sample_weight=counts[:edge])[prefix.tokens]
+    text = np.insert(prefix.tokens + 1, prefix.starts, 0)
+    return cluster(text, case.categories, case.seed)[prefix.tokens]
 
 
 def vary(variant: str, case: Case) -> list[float]:
@@ -138,12 +149,39 @@ def tag_both_ways(case: Case) -> list[list[float]]:
 
 
 def wobble(case: Case) -> list[float]:
-    """From the fifth snapshot on, which is a tenth of the input."""
-    block, tags = load(case)
-    taggings = [snapshot.tag(block).categories for snapshot in grow(case, 50, {})][4:]
-    curve = [[measure(cross(tagging, tags)) for measure in (many_to_one, v_measure)] for tagging in taggings]
-    kept = [np.mean(before == after) for before, after in pairwise(taggings)]
-    return [*(-np.diff(curve, axis=0)).max(axis=0), np.mean(kept), min(kept)]
+    block, _ = load(case)
+    learner, moved, before = Learner(categories=case.categories, seed=case.seed), [], None
+    for first, stop in pairwise([0, *np.linspace(len(block) // 2, len(block), 101, dtype=int).tolist()]):
+        learner.learn_block(block.part(first, stop))
+        now = learner.snapshot()
+        if before:
+            changed = now.word_categories[: len(before.words)] != before.word_categories
+            moved.append(np.average(changed, weights=before.counts * (before.counts >= 5)))
+        before = now
+    return [np.count_nonzero(moved) / len(moved), max(moved), sum(moved)]
+
+
+def count_categories(case: Case) -> list[int]:
+    block, _ = load(case)
+    shuffled = evolve(block, tokens=np.random.default_rng(case.seed).permutation(block.tokens))
+    counts = []
+    for heard in block.part(0, int(block.starts.searchsorted(5000))), block, shuffled:
+        learner = Learner(categories="auto", seed=case.seed)
+        learner.learn_block(heard)
+        counts.append(learner.snapshot().state["categories_in_use"])
+    return counts
+
+
+class UnmovingKMeans(WeightedKMeans):
+    def learn_one(self, x: Mapping[Hashable, float], w: float = 1.0) -> None:
+        if not self._centres.weights.all():
+            super().learn_one(x, w)
+
+
+def plug(case: Case) -> list[list[float]]:
+    return [
+        scores_so_far(case, final(case, {"clusterer": kind()})) for kind in (WeightedKMeans, UnmovingKMeans)
+    ]
 
 
 def evict(case: Case) -> list[list[float]]:
@@ -181,11 +219,27 @@ class Parts:
         header = "Tagging", *MEASURES[:2], "Many-to-one, ambiguous words", "Many-to-one, other words"
         self._print_means(header, ("Each token in context", "Each word's commonest category"), tag_both_ways)
 
-    def smooth(self) -> None:
-        drops = (f"Largest drop in {name}" for name in MEASURES[:2])
-        print_header("Stream", *drops, "Tokens that keep their category: mean", "Least")
-        for stream, seeds in zip(self._streams, self._over(wobble), strict=True):
-            print_row(stream, *percent([*seeds[:, :2].max(axis=0), seeds[:, 2].mean(), seeds[:, 3].min()]))
+    def steady(self) -> None:
+        print_header(
+            "Stream", "Steps in which a word moves", "Tokens moved in the worst step", "In all steps"
+        )
+        by_stream = self._over(wobble).mean(axis=1)
+        for stream, row in zip([*self._streams, "Mean"], [*by_stream, by_stream.mean(axis=0)], strict=True):
+            print_row(stream, *percent(row))
+
+    def growth(self) -> None:
+        print_header("Stream", "Categories at 5,000 tokens", "At the end", "With shuffled words")
+        for stream, seeds in zip(self._streams, self._over(count_categories), strict=True):
+            print_row(stream, *(f"{counts.min()} to {counts.max()}" for counts in seeds.T))
+
+    def moves(self) -> None:
+        self._print_means(("Centres", *MEASURES), ("Moving", "Unmoving"), plug)
+
+    def limits(self) -> None:
+        print_header("Limit", *MEASURES[:2], *(f"{name}, vectors alone" for name in MEASURES[:2]))
+        for limit in LIMITS:
+            both = (self._over(partial(vary, each)) for each in (limit, f"{limit},consolidation=false"))
+            print_row(f"`{limit}`", *(cell for each in both for cell in percent(each.mean(axis=(0, 1))[:2])))
 
     def eviction(self) -> None:
         self._print_means(("Eviction", *MEASURES), ("No limit", *POLICIES), evict)

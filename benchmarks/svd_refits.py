@@ -27,16 +27,17 @@ def read_tokens(path: Path) -> np.ndarray:
     return np.fromiter(map(defaultdict(count().__next__).__getitem__, words), np.int32, len(words))
 
 
-def cluster(tokens: np.ndarray) -> np.ndarray:
+def cluster(tokens: np.ndarray, clusters: int = CLUSTERS, seed: int = 0) -> np.ndarray:
+    """A cluster for each word from 1 on."""
     counts = np.bincount(tokens)
     bigrams = sparse.csr_array((np.ones(len(tokens) - 1), (tokens[:-1], tokens[1:])), (len(counts),) * 2)
     # Canonical correlation on square roots, so that common words don't decide everything.
     scale = sparse.diags_array(counts**-0.25)
     following = scale @ bigrams.sqrt() @ scale
     neighbours = sparse.hstack([following, following.T], format="csr")
-    directions, strengths, _ = randomized_svd(neighbours, DIMENSIONS, random_state=0)
+    directions, strengths, _ = randomized_svd(neighbours, DIMENSIONS, random_state=seed)
     vectors = normalize(directions[1:] * strengths)
-    return KMeans(CLUSTERS, n_init=RESTARTS, random_state=0).fit_predict(vectors, sample_weight=counts[1:])
+    return KMeans(clusters, n_init=RESTARTS, random_state=seed).fit_predict(vectors, sample_weight=counts[1:])
 
 
 if __name__ == "__main__":

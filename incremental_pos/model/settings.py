@@ -66,10 +66,13 @@ class SpellingSettings:
 @frozen
 class GrowthSettings:
     loyalty: float = setting(
-        0.045, "A word's bonus for staying where it is, in nats for each neighbour.", 0, 100
+        0.045,
+        "A word's bonus for staying where it is, in nats for each neighbour of a typical word.",
+        0,
+        100,
     )
     margin: float = setting(
-        0.16, "At K categories, how much more a split must gain than a merge loses.", 0, 100
+        0.14, "At K categories, how much more a split must gain than a merge loses.", 0, 100
     )
     rehearsal: float = setting(
         1.0, "The effort spent after each utterance on words that were not in it.", 0, 100

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from incremental_pos._native import lanes, lists
-from incremental_pos._native.arrays import narrowed, trimmed
+from incremental_pos._native.arrays import enlarged, narrowed, trimmed, zeros
 from incremental_pos._native.compiled import loop
 from incremental_pos._native.rng import ALIAS_SLOT, build_alias_table, draw, new_rng
 from incremental_pos._native.table import add, find, new_table, remove, row_type
@@ -129,3 +129,21 @@ def test_lists_behave_as_python_lists():
     for each in (held, lists.packed(held)):
         lists.check_lists(each)
         assert [each.entries[start : start + size].tolist() for start, size, _ in each.spans] == plain
+
+
+@loop
+def _ends(values, table, index):
+    values[-1] += table[index, index]
+    return values[-1], values[index], values[1:-1].sum()
+
+
+def test_kernels_index_as_python_does_where_only_constants_are_negative():
+    assert _ends(np.arange(5), np.diag([7, 8, 9]), 1) == (12, 1, 6)
+
+
+def test_a_large_array_is_writable_zeros_and_keeps_its_values_as_it_grows():
+    array = zeros((100_000, 4), np.dtype("f4"))
+    assert not array.any()
+    array[[0, 70_000]] = 3
+    grown = enlarged(array, 300_000)
+    assert (grown.shape, np.flatnonzero(grown[:, 0]).tolist()) == ((300_000, 4), [0, 70_000])

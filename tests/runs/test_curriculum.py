@@ -205,3 +205,19 @@ def test_a_later_schedule_replaces_an_earlier_one():
 
 def test_the_number_of_categories_is_only_a_maximum():
     assert arrange(numbered(2), categories=6).heard.utterances == 2
+
+
+def test_a_fingerprint_follows_the_words_tags_and_ages_and_not_the_passages():
+    def fingerprint(utterances):
+        return EncodedCorpus(utterances).fingerprints
+
+    same = [Utterance(["a", "b"], ["x", "y"] if n < 2 else None, age_months=20) for n in range(9)]
+    with patch("incremental_pos.corpus.passage._MOST_GATHERED", 2):
+        in_pieces = fingerprint(same)
+    assert fingerprint(same) == in_pieces
+    for last in (
+        Utterance(["a", "c"], age_months=20),
+        Utterance(["a", "b"], ["x", "y"], age_months=20),
+        Utterance(["a", "b"], age_months=21),
+    ):
+        assert fingerprint([*same[:-1], last]) != in_pieces

@@ -12,11 +12,11 @@ from incremental_pos.model.categories.spelling import TRAITS, usual_count
 from incremental_pos.model.categories.store import Categories
 
 # The nats that a unit of length gains, in the sum of a category's vectors and in that of its profiles.
-_VECTOR_GAIN, _PROFILE_GAIN = 2.7, 12
+_VECTOR_GAIN, _PROFILE_GAIN = 2.7, 11
 # Halving a big category always gains a little, so its entropy counts against it. That starts gently, or a
 # small language would never make its first few splits.
-_DIVISION_COST, _FEW = 0.55, 10
-_SIZE_POWER = 0.2  # Without this, the open classes would take most of the categories.
+_DIVISION_COST, _FEW = 0.33, 10
+_SIZE_POWER = 0.16  # Without this, the open classes would take most of the categories.
 _LABEL_COST = 0.8  # The share of the labels' cost that a split must pay. Much less finds categories in noise.
 _RARE = 2.0  # A word with this much evidence pays half for its label, since it can't yet be judged.
 _LEAST_COST = 0.1

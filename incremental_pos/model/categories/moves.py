@@ -1,7 +1,5 @@
 """Words move to the category that fits them best: those just heard, and a few others in rehearsal."""
 
-import math
-
 import numpy as np
 
 from incremental_pos._native.compiled import inline, step
@@ -31,10 +29,13 @@ from incremental_pos.model.memory.stores import FIRST_WORD, Memory
 # What a weight of 1 stands for, in nats for each neighbour that a word has.
 VECTOR_SAY = 0.65
 PROFILE_SAY = 0.5
-_SPELLING_SAY = 0.078
-_CROWDING = 0.05  # A slight pull toward large categories, or set phrases would make tiny ones.
+_SPELLING_SAY = 0.06
+_CROWDING = 0.06  # A slight pull toward large categories, or set phrases would make tiny ones.
 _PROFILE_LENGTH = 0.45  # Of a point's profile, beside a vector of length 1.
-_FREQUENCY_POWER = 0.35  # A word's mass in its category's sum lies between its evidence and its count.
+_FREQUENCY_POWER = 0.38  # A word's mass in its category's sum lies between its evidence and its count.
+_CENTRE_POWER = 0.6  # Its pull on k-means is this power of its count.
+# Loyalty grows a little faster than a word's evidence, since a common word's move upsets more.
+_LOYALTY_POWER, _TYPICAL_EVIDENCE = 1.3, 30
 _POINT_STEPS = 64
 _NEIGHBOURS_PER_HEARING = 19  # A word with more neighbours than this is not looked at every time.
 _NEW_PAIR = 20  # A pair never heard before earns as much rehearsal as this many tokens.
@@ -43,7 +44,7 @@ _EARLY_TOKENS, _EARLY_EFFORT = 10_000, 5
 # The work that a token earns for each, in the units of `work_of`.
 _REHEARSAL, _TRIALS = 30, 20
 # In nats: the handicap of a word's other senses, and the least fit that is worth keeping.
-_SENSE_COST, _FAINTEST_SENSE = 2.5, -10
+_SENSE_COST, _FAINTEST_SENSE = 3.4, -10
 
 
 @step
@@ -166,7 +167,8 @@ def visit(
     if category == NOWHERE or tagger.spelling.sizes[category]:
         for at in range(0, len(tagger.scores), LANES):
             score_word(categories, word, at)
-        loyalty, before = categories.loyalty * evidence_of(counts, word), category
+        standing = np.float32(evidence_of(counts, word) / _TYPICAL_EVIDENCE) ** np.float32(_LOYALTY_POWER)
+        loyalty, before = categories.loyalty * _TYPICAL_EVIDENCE * standing, category
         tagger.scores[before] += loyalty
         category = best(tagger.scores)
         tagger.scores[before] -= loyalty
@@ -178,7 +180,7 @@ def visit(
         categories.recent[categories.recent_count[0] % len(categories.recent)] = word
         categories.recent_count[0] += 1
     else:
-        weight = math.sqrt(count)
+        weight = np.float32(count) ** np.float32(_CENTRE_POWER)
         learn_among(categories.halves, 2 * category, 2 * category + 2, counts.points[word], weight)
     return work_of(counts, degree, categories.progress[0].categories)
 

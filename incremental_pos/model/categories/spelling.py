@@ -12,10 +12,10 @@ from incremental_pos._native.lanes import Lanes, load, log
 from incremental_pos.model.categories import NOWHERE
 
 # The say of each trait: the last one, two and three characters (which overlap), their kinds, and the length.
-TRAIT_WEIGHTS = np.array([0.4, 0.4, 0.46, 1.2, 0.75], np.float32)
+TRAIT_WEIGHTS = np.array([0.4, 0.4, 0.46, 1.0, 0.75], np.float32)
 TRAITS = len(TRAIT_WEIGHTS)
 OPENNESS = 1.15  # A category with many words draws more, in proportion to this power of their number.
-SMOOTHING = 60  # A category with fewer words than this is assumed to be spelled much like the rest.
+SMOOTHING = 38  # A category with fewer words than this is assumed to be spelled much like the rest.
 BUCKETS = 1 << 14  # Traits are hashed, so no list of endings is needed and memory is fixed.
 _LONG_WORD = 7
 

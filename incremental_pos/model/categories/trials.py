@@ -24,7 +24,7 @@ from incremental_pos.model.categories.store import LEADERS, Categories
 from incremental_pos.model.memory.stores import FIRST_WORD, Memory
 
 _SWEEPS = 2
-_PROMISE = 0.75  # The share of the needed gain that k-means' halves must have, before any sweep.
+_PROMISE = 0.6  # The share of the needed gain that k-means' halves must have, before any sweep.
 _RARE_COUNT = 3
 _INERTIA = 50  # A swap that moves one token in this many needs twice the margin.
 _HALVES_KEPT = 0.25  # Of the centres' weight after a trial, so that they follow the category as it changes.
