@@ -2,8 +2,8 @@
 
 numba's own cache misses a change to a callee in another file, raises on a damaged file, and numbers its
 files without a lock, so that two processes can load each other's code. It also takes half as long again to
-start. Here a file is named after all that
-its code depends on, appears whole or not at all, and carries a checksum.
+start. Here a file is named after all that its code depends on, appears whole or not at all, and carries a
+checksum.
 """
 
 import os

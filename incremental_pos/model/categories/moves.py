@@ -44,7 +44,7 @@ _EARLY_TOKENS, _EARLY_EFFORT = 10_000, 5
 # The work that a token earns for each, in the units of `work_of`.
 _REHEARSAL, _TRIALS = 30, 20
 # In nats: the handicap of a word's other senses, and the least fit that is worth keeping.
-_SENSE_COST, _FAINTEST_SENSE = 3.4, -10
+_SENSE_COST, _FAINTEST_SENSE = 2.9, -10
 
 
 @step
