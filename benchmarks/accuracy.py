@@ -31,7 +31,8 @@ from threadpoolctl import threadpool_limits
 
 from incremental_pos import Learner, Snapshot
 from incremental_pos.corpus.block import Block
-from incremental_pos.evaluation.confusion import commonest_tags, cross, many_to_one, v_measure
+from incremental_pos.evaluation.confusion import commonest_tags, cross, many_to_one
+from incremental_pos.evaluation.information import Entropies, v_measure
 from incremental_pos.model.categories.clusterer import WeightedKMeans
 from incremental_pos.settings.parsing import parse_assignments
 
@@ -104,7 +105,7 @@ def final(case: Case, settings: dict[str, object]) -> Snapshot:
 def scores(words: np.ndarray, categories: np.ndarray, tags: np.ndarray) -> list[float]:
     table, heard = cross(categories, tags), np.unique(words)
     by_type = (commonest_tags(cross(words, labels))[heard] for labels in (categories, tags))
-    return [many_to_one(table), v_measure(table), many_to_one(cross(*by_type))]
+    return [many_to_one(table), v_measure(Entropies.of(table)), many_to_one(cross(*by_type))]
 
 
 def scores_so_far(case: Case, snapshot: Snapshot) -> list[float]:
@@ -144,7 +145,9 @@ def tag_both_ways(case: Case) -> list[list[float]]:
     for categories in by_token, by_word:
         table = cross(categories, tags)
         right = commonest_tags(table)[categories] == tags
-        rows.append([right.mean(), v_measure(table), right[ambiguous].mean(), right[~ambiguous].mean()])
+        rows.append(
+            [right.mean(), v_measure(Entropies.of(table)), right[ambiguous].mean(), right[~ambiguous].mean()]
+        )
     return rows
 
 

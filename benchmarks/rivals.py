@@ -11,8 +11,9 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from speed import COMMAND, measure
+from speed import COMMAND
 from streams import print_header, print_row
+from timing import run_python
 
 from incremental_pos import sweep
 from incremental_pos.evaluation.measures import label_of
@@ -24,11 +25,18 @@ SCORES += ["word_prediction"]
 
 
 def print_times(transcripts: Path, folder: Path) -> None:
-    options = ("--snapshots", 50, "--no-report", "--out", folder / "run", "--overwrite")
-    rounds = [
-        {name: measure(*COMMAND, "learn", transcripts, "--learner", name, *options).cpu for name in LEARNERS}
-        for _ in range(3)
-    ]
+    learn = (
+        *COMMAND,
+        "learn",
+        transcripts,
+        "--snapshots",
+        50,
+        "--no-report",
+        "--out",
+        folder / "run",
+        "--overwrite",
+    )
+    rounds = [{name: run_python([*learn, "--learner", name], {}).cpu for name in LEARNERS} for _ in range(3)]
     least = {name: min(seconds[name] for seconds in rounds) for name in LEARNERS}
     print_header("Learner", "CPU seconds", "Ratio")
     for name, seconds in least.items():

@@ -165,6 +165,7 @@ def test_accuracy_on_the_synthetic_corpus(synthetic, preset):
     assert v_measure > FLOORS[preset][1]
 
 
+# Each floor leaves room for another processor's rounding, which acts as another seed does.
 @pytest.mark.parametrize(
     ("stream", "settings", "floors"),
     [
