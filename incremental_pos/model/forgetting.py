@@ -106,6 +106,7 @@ def _forget_word(state: State, word: int) -> None:
             _forget_ngram(state, first_child(state.memory.ngrams, word, WORD_LISTS + side))
         state.substitutes.pools.of_word[word, side].total = 0
     move(counts, word, NOWHERE)
+    counts.lost_words[0] += 1
     counts.words[word], counts.tagger.entries[word] = counts.words[0], counts.tagger.entries[0]
     counts.points[word, :] = 0
     forget_contexts_of(state.salience.counts, state.memory, word)

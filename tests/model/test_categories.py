@@ -27,6 +27,12 @@ def synthetic(tmp_path_factory):
     return [each.words for each in utterances], [each.tags for each in utterances]
 
 
+def read_stream(shared, stream):
+    with gzip.open(shared / "streams" / f"{stream}.csv.gz", "rt", encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    return ([row[column].split(" ") for row in rows] for column in ("gloss", "part_of_speech"))
+
+
 def learned(utterances, **settings):
     learner = Learner(**settings)
     learner.learn_many(utterances)
@@ -179,9 +185,22 @@ def test_accuracy_on_the_synthetic_corpus(synthetic, preset):
     ],
 )
 def test_accuracy_on_real_streams(shared, stream, settings, floors):
-    with gzip.open(shared / "streams" / f"{stream}.csv.gz", "rt", encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
-    utterances, tags = ([row[column].split(" ") for row in rows] for column in ("gloss", "part_of_speech"))
+    utterances, tags = read_stream(shared, stream)
     many_to_one, v_measure = scores(learned(utterances, **settings), utterances, tags)
     assert many_to_one > floors[0]
     assert v_measure > floors[1]
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [{"words": 100, "eviction": "recency"}, {"words": 100, "eviction": "random"}, {"half_life": 300}],
+    ids=str,
+)
+def test_a_learner_that_keeps_losing_words_is_no_worse_than_its_vectors_alone(shared, memory):
+    utterances, tags = read_stream(shared, "Eve")
+    whole, alone = (
+        scores(learned(utterances, memory=memory, consolidation=consolidation), utterances, tags)
+        for consolidation in (True, False)
+    )
+    assert whole[0] > alone[0] - 1
+    assert whole[1] > alone[1] - 1

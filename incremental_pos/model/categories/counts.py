@@ -45,6 +45,7 @@ class Counts(Bundle):
     raw: np.ndarray  # [first, second]: their plain counts.
     count_after: np.ndarray  # [second]: the sum of those.
     pairs: np.ndarray  # Bigram tokens: STORED, HEARD (fading as counts do), and EVER heard.
+    lost_words: np.ndarray  # How many times a word was forgotten.
     sums: np.ndarray  # [axis, category]: the sum of its words' points, each times its mass.
     squares: np.ndarray  # [part, category]: the squared length of that sum.
     around: np.ndarray  # [side, category]: the weight of one word's neighbours; see `look_around`.

@@ -30,6 +30,7 @@ from incremental_pos.model.memory.stores import FIRST_WORD, Memory
 VECTOR_SAY = 0.65
 PROFILE_SAY = 0.5
 _SPELLING_SAY = 0.06
+_MOST_LOST = 0.2  # Spelling has no say once a word is forgotten for this share of the tokens.
 _CROWDING = 0.06  # A slight pull toward large categories, or set phrases would make tiny ones.
 _PROFILE_LENGTH = 0.45  # Of a point's profile, beside a vector of length 1.
 _FREQUENCY_POWER = 0.38  # A word's mass in its category's sum lies between its evidence and its count.
@@ -101,10 +102,10 @@ def _nearness(counts: Counts, word: int, part: int, at: int) -> Lanes:
 @step
 def score_word(categories: Categories, word: int, at: int) -> None:
     """Scores the categories from column `at` on, for a word that was looked around and taken out."""
-    counts, cues, tagger = categories.counts, categories.cues, categories.counts.tagger
+    counts, tagger = categories.counts, categories.counts.tagger
     evidence = evidence_of(counts, word)
     fit = load(tagger.barred, at) + neighbours_say(categories) * _neighbours_fit(counts, at)
-    fit += cues.spelling * spelling_fit(
+    fit += _spelling_say(categories) * spelling_fit(
         tagger.spelling, tagger.entries[word].traits, at, 1 + _SPELLING_SAY * evidence
     )
     for part in range(2):
@@ -116,6 +117,13 @@ def score_word(categories: Categories, word: int, at: int) -> None:
 def neighbours_say(categories: Categories) -> float:
     """The few bigrams that a small memory keeps would mislead, so they count for less as more are lost."""
     return categories.cues.neighbours * remembered(categories.counts, HEARD) ** 2
+
+
+@inline
+def _spelling_say(categories: Categories) -> float:
+    """Spelling draws a new word to a large category. If words keep being lost, one would swallow them all."""
+    counts = categories.counts
+    return categories.cues.spelling * max(1 - counts.lost_words[0] / (_MOST_LOST * counts.pairs[EVER] + 1), 0)
 
 
 @inline

@@ -99,6 +99,7 @@ def new_categories(settings: Settings, recent: int) -> Categories:
         raw=table(columns, columns),
         count_after=np.zeros(columns),
         pairs=np.zeros(3),
+        lost_words=np.zeros(1),
         sums=table(width, columns),
         squares=table(2, columns),
         around=table(2, columns),
