@@ -25,6 +25,7 @@ def _widened(kind: types.Type) -> types.Type:
 def _compile(function: Function, **options: Any) -> Any:
     # An option that is not given is inherited from the first caller, so rounding would vary with the cache.
     options = {"fastmath": False, "forceinline": False} | options
+    # Nothing here is called from C, and wrappers for that would make the first run a tenth longer.
     dispatcher = _numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda args, keywords: resolve(tuple(map(_widened, args)), keywords)
@@ -32,6 +33,7 @@ def _compile(function: Function, **options: Any) -> Any:
 
 
 def _entry(function: Function, allocates: bool) -> Function:
+    """`_nrt` is private to numba. Bundles need it off in helpers, since their arrays count no references."""
     dispatcher = _compile(function, _nrt=allocates, pipeline_class=EntryCompiler)
     dispatcher._cache = KernelCache(function, allocates)
     return cast(Function, dispatcher)
