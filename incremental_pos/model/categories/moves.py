@@ -188,7 +188,7 @@ def visit(
         categories.recent[categories.recent_count[0] % len(categories.recent)] = word
         categories.recent_count[0] += 1
     else:
-        weight = np.float32(count) ** np.float32(_CENTRE_POWER)
+        weight = float(np.float32(count) ** np.float32(_CENTRE_POWER))
         learn_among(categories.halves, 2 * category, 2 * category + 2, counts.points[word], weight)
     return work_of(counts, degree, categories.progress[0].categories)
 
