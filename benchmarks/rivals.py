@@ -25,17 +25,8 @@ SCORES += ["word_prediction"]
 
 
 def print_times(transcripts: Path, folder: Path) -> None:
-    learn = (
-        *COMMAND,
-        "learn",
-        transcripts,
-        "--snapshots",
-        50,
-        "--no-report",
-        "--out",
-        folder / "run",
-        "--overwrite",
-    )
+    options = "--snapshots", 50, "--no-report", "--out", folder / "run", "--overwrite"
+    learn = *COMMAND, "learn", transcripts, *options
     rounds = [{name: run_python([*learn, "--learner", name], {}).cpu for name in LEARNERS} for _ in range(3)]
     least = {name: min(seconds[name] for seconds in rounds) for name in LEARNERS}
     print_header("Learner", "CPU seconds", "Ratio")

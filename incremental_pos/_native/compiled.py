@@ -33,13 +33,13 @@ def _compile(function: Function, **options: Any) -> Any:
 
 
 def _entry(function: Function, allocates: bool) -> Function:
-    """`_nrt` is private to numba. Bundles need it off in helpers, since their arrays count no references."""
     dispatcher = _compile(function, _nrt=allocates, pipeline_class=EntryCompiler)
     dispatcher._cache = KernelCache(function, allocates)
     return cast(Function, dispatcher)
 
 
 def _helper(function: Function, **options: Any) -> Function:
+    """`_nrt` is private to numba. Bundles need it off, since their arrays count no references."""
     return _compile(function, _nrt=False, no_cpython_wrapper=True, pipeline_class=HelperCompiler, **options)
 
 

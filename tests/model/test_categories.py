@@ -1,7 +1,5 @@
 """What the categories are worth: on a clear language, on the synthetic corpus, and on real streams."""
 
-import csv
-import gzip
 import random
 from collections import Counter
 from itertools import chain, pairwise
@@ -23,14 +21,16 @@ def clear():
 @pytest.fixture(scope="module")
 def synthetic(tmp_path_factory):
     folder = write_synthetic(tmp_path_factory.mktemp("synthetic"), utterances=8000)
-    utterances = [utterance for utterance in read(folder) if utterance.tags]
+    return words_and_tags(folder)
+
+
+def words_and_tags(source, **options):
+    utterances = [utterance for utterance in read(source, **options) if utterance.tags]
     return [each.words for each in utterances], [each.tags for each in utterances]
 
 
 def read_stream(shared, stream):
-    with gzip.open(shared / "streams" / f"{stream}.csv.gz", "rt", encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
-    return ([row[column].split(" ") for row in rows] for column in ("gloss", "part_of_speech"))
+    return words_and_tags(shared / "streams" / f"{stream}.csv.gz", pretokenized=True)
 
 
 def learned(utterances, **settings):
